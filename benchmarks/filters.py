@@ -1,52 +1,72 @@
-"""Each filter's time for a question that it has not seen, beside one plain forward pass of the same encoder."""
+"""Each filter's time over its pipe, for questions that it has not seen."""
 
 import json
-import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
-from benchmarks.harness import COMMAND
-from engines.text.encoder_cache import DEFAULT_ENCODER, fetch_encoder
+from benchmarks.goals import Figure
+from benchmarks.harness import COMMAND, environment
+from engines.arrays import in_batches
 
-WARM_UP = 5
+WARM_UP = 6
+# The contenders take turns, so that a slow spell of the machine's falls on all of them.
+QUESTIONS_A_TURN = 50
 ANSWER = {"id": "a", "text": "A made-up answer: rest, keep a diary, and see your own doctor if it goes on."}
 
 
-def _report(name: str, ask: Callable[[str], object], texts: Sequence[str]) -> None:
-    times = []
-    for text in texts:
-        started = time.perf_counter()
-        ask(text)
-        times.append(1000 * (time.perf_counter() - started))
-    mean, slowest = statistics.mean(times[WARM_UP:]), statistics.quantiles(times[WARM_UP:], n=100)[-1]
-    print(f"{name}: mean {mean:.1f} ms, p99 {slowest:.1f} ms", flush=True)
+@contextmanager
+def piped(verb: str, data: Path) -> Iterator[Callable[[str], None]]:
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": data.parent}
+    with subprocess.Popen([COMMAND, verb], env=environment(DATA=data), **options) as process:
+
+        def ask(text: str) -> None:
+            question = {"id": "q", "author": "newcomer", "text": text, "answers": [ANSWER] * (verb == "score")}
+            print(json.dumps(question), file=process.stdin, flush=True)
+            if not all(
+                value != [] and name != "error" for name, value in json.loads(process.stdout.readline()).items()
+            ):
+                raise SystemExit(f"`carerelay {verb}` gave an error or an empty list.")
+
+        yield ask
 
 
-def _ask(process: subprocess.Popen[str], text: str) -> None:
-    print(json.dumps({"id": "q", "text": text, "answers": [ANSWER]}), file=process.stdin, flush=True)
-    json.loads(process.stdout.readline())
+def _milliseconds(ask: Callable[[str], object], text: str) -> float:
+    started = time.perf_counter()
+    ask(text)
+    return 1000 * (time.perf_counter() - started)
 
 
-def time_filters(folder: Path, questions: Sequence[dict[str, Any]]) -> None:
-    import torch
-    from transformers import AutoModel, AutoTokenizer
+def _summary(times: Sequence[float]) -> str:
+    return f"{statistics.mean(times):.1f} ms, p99 {statistics.quantiles(times, n=100)[-1]:.0f}"
 
-    texts = [f"{one.get('title', '')} {one.get('text', '')}" for one in questions]
-    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": folder.parent}
-    for verb in ("route", "match", "score"):
-        with subprocess.Popen([COMMAND, verb], env=os.environ | {"CARERELAY_DATA": str(folder)}, **options) as process:
-            _report(f"carerelay {verb}", partial(_ask, process), texts)
-    source = fetch_encoder(DEFAULT_ENCODER)
-    tokenizer, model = AutoTokenizer.from_pretrained(source), AutoModel.from_pretrained(source)
-    torch.set_num_threads(1)
-    with torch.inference_mode():
-        _report(
-            "transformers, one thread",
-            lambda text: model(**tokenizer(text, truncation=True, return_tensors="pt")),
-            texts,
-        )
+
+def time_filters(small: Path, large: Path, texts: Sequence[str]) -> Iterator[Figure]:
+    from benchmarks.plain_bot import PlainEncoder
+
+    contenders, first = {"transformers": PlainEncoder()}, {}
+    with ExitStack() as pipes:
+        for name, data in (("route", small), ("score", small), ("match", small), ("match large", large)):
+            contenders[name] = pipes.enter_context(piped(name.split()[0], data))
+            first[name] = _milliseconds(contenders[name], texts[0]) / 1000
+        times = {name: [] for name in contenders}
+        for turn in (texts[1:WARM_UP], *in_batches(texts[WARM_UP:], QUESTIONS_A_TURN)):
+            for name, ask in contenders.items():
+                times[name] += [_milliseconds(ask, text) for text in turn]
+                time.sleep(0.3)  # torch's threads spin for a while
+    times = {name: all_times[WARM_UP - 1 :] for name, all_times in times.items()}
+    mean = {name: statistics.mean(own) for name, own in times.items()}
+
+    def figure(what: str, name: str, baseline: str, most: float | None = None) -> Figure:
+        ratio, label = mean[name] / mean[baseline], "one forward pass" if baseline == "transformers" else "300 doctors"
+        measured, beside = f"{_summary(times[name])}; {ratio:.2f} times", f"{label}: {_summary(times[baseline])}"
+        return Figure(what, measured, beside, f"{most} times" if most else "", not most or ratio <= most)
+
+    yield figure("`match`, mean", "match", "transformers", 0.5)
+    yield figure("`match`, large synthetic community", "match large", "match", 2)
+    yield figure("`route`", "route", "transformers")
+    yield figure("`score`, one answer", "score", "transformers")
+    yield Figure("`match`'s first line, large", f"{first['match large']:.0f} s", f"300 doctors: {first['match']:.1f} s")

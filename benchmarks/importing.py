@@ -1,11 +1,10 @@
 """The speed and memory of an import, at one and ten times a community's size.
 
-python benchmarks/importing.py FOLDER    (holds train.jsonl.gz)
+python -m benchmarks.importing FOLDER    (holds train.jsonl.gz)
 """
 
 import argparse
 import csv
-import gzip
 import json
 import subprocess
 import sys
@@ -16,6 +15,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from benchmarks.goals import Figure
+from benchmarks.harness import COMMAND, environment
+from benchmarks.public_sets import read_questions, read_records
 from storage.importers.columns import ANSWER_COLUMNS
 from storage.importers.community_file import import_files
 from storage.store import Store
@@ -30,11 +32,11 @@ def copies(source: Path, count: int) -> Iterator[dict[str, Any]]:
     def renamed(record: dict[str, Any], copy: int) -> dict[str, Any]:
         return record | {name: f"{record[name]}-{copy}" for name in ("id", "author") if record.get(name)}
 
+    records = read_records(source)
     for copy in range(count):
-        with gzip.open(source, "rt", encoding="utf-8") as lines:
-            for record in map(json.loads, lines):
-                answers = [renamed(answer, copy) for answer in record.get("answers", [])]
-                yield renamed(record, copy) | ({"answers": answers} if answers else {})
+        for record in records:
+            answers = [renamed(answer, copy) for answer in record.get("answers", [])]
+            yield renamed(record, copy) | ({"answers": answers} if answers else {})
 
 
 def write(records: Iterator[dict[str, Any]], path: Path) -> None:
@@ -75,6 +77,29 @@ def measure(path: Path) -> None:
     )
 
 
+def time_import(source: Path, scratch: Path) -> Iterator[Figure]:
+    """Through the command, by the clock, so its start is included. The baseline checks nothing, and has one table."""
+
+    def seconds(*command: object, **options: Any) -> float:
+        started = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True, cwd=scratch, **options)
+        return time.perf_counter() - started
+
+    ours, plain, file = {}, {}, scratch / "import.jsonl"
+    for size in SIZES:
+        write(copies(source, size), file)
+        ours[size] = seconds(COMMAND, "import", file, env=environment(DATA=scratch / f"import-{size}"))
+        insert = "insert", f"import-{size}.db", "records", file, "--nl", "--alter"
+        plain[size] = seconds(COMMAND.with_name("sqlite-utils"), *insert)
+    small, large = SIZES
+    questions = len(read_questions(source)) * large
+    rate, growth = questions / ours[large], ours[large] / ours[small]
+    baseline = f"`sqlite-utils insert`: {questions / plain[large]:,.0f}"
+    yield Figure(f"Import, {questions:,} questions", f"{rate:,.0f} a second", baseline, "5,000", rate >= 5000)
+    baseline = f"the same: {plain[large] / plain[small]:.1f} times"
+    yield Figure("Its time, against a tenth's", f"{growth:.1f} times", baseline, "10 times", growth <= 10)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", type=Path, help="a folder with train.jsonl.gz, or one file to measure as it is")
@@ -89,7 +114,7 @@ def main() -> None:
             for size in SIZES:
                 write(copies(path / "train.jsonl.gz", size), Path(folder, name))
                 # A process of its own, so that the peak is this import's.
-                subprocess.run([sys.executable, __file__, Path(folder, name)], check=True)
+                subprocess.run([sys.executable, "-m", __spec__.name, Path(folder, name)], check=True)
 
 
 if __name__ == "__main__":

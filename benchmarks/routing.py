@@ -1,12 +1,10 @@
 """Prints the tables of docs/engines/routing.md.
 
-    python benchmarks/routing.py DATA SET...
+    python -m benchmarks.routing DATA SET...
 
 Each DATA/SET/train.jsonl.gz is a community file with departments. Every fifth question is held out.
 """
 
-import gzip
-import json
 import random
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -18,6 +16,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from benchmarks.public_sets import read_records
 from engines.lexicon import Lexicon, load_lexicon
 from engines.progress import with_progress
 from engines.records import Department, Question
@@ -41,8 +40,7 @@ class Community:
 
 
 def read_community(path: Path, reader: Reader, cache: Path | None) -> Community:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
+    rows = read_records(path)
     questions = [Question(**row) for row in rows if row["type"] == "question"]
     stored = cache / f"{path.parent.name}-{reader.encoder.version}.npy" if cache else None
     if stored and stored.exists():

@@ -49,7 +49,8 @@ def main() -> None:
     for path in sorted(CASES.glob("*.toml")):
         for kind, lines in tomllib.loads(path.read_text("utf-8")).items():
             right = [IS_RIGHT[kind](screener.screen(reader.read(line))) for line in lines.splitlines()]
-            print(f"{path.stem} {kind}: {sum(right)} of {len(right)} right")
+            suspect = sum(screener.is_suspect(reader.read(line)) for line in lines.splitlines())
+            print(f"{path.stem} {kind}: {sum(right)} of {len(right)} right; the first look suspects {suspect}")
 
 
 if __name__ == "__main__":

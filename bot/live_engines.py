@@ -5,23 +5,26 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from threadpoolctl import threadpool_limits
+
 from bot.panels import Case, Panel, SeniorPanel
 from engines.acceptance.scorer import AnswerScore
 from engines.community import Community
 from engines.directory import Directory
 from engines.doctors.starter import StarterDoctors
 from engines.helpers.starter import StarterPeers
-from engines.ranking import Match, Ranker, Workload
+from engines.ranking import Match, Ranker
 from engines.records import Member, Question
 from engines.routing.router import Router
 from engines.screening.screener import Screener, Screening
 from engines.text.encoder import Vector
 from engines.text.reading import Reading
 from engines.trainable import Kind
+from engines.workload import Workload
 from jobs.knowledge import Knowledge
 from jobs.lineup import Lineup
 from jobs.live_models import fitting_models
-from storage.registry import Model
+from storage.registry import ENGINES, Model
 from storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -31,21 +34,31 @@ REFRESH_SHARE = 0.05
 
 
 class LiveEngines:
-    def __init__(self, store: Store, knowledge: Knowledge, pins: Mapping[str, Kind | None], keep_vectors: bool) -> None:
-        self._store, self._knowledge, self._pins, self._keep_vectors = store, knowledge, pins, keep_vectors
-        self.lineup = Lineup(store, knowledge, pins, keep_vectors)
+    def __init__(self, store: Store, knowledge: Knowledge, pins: Mapping[str, Kind | None], serving: bool) -> None:
+        """The bot keeps the vectors that it makes. Until its first refresh it has the router, and starters that have
+        read no history, since a large one takes minutes. A filter stores nothing, and loads each part on first use.
+        """
+        # A question's products are too small to share out: waking BLAS's threads costs more than they save.
+        threadpool_limits(1)
+        self._store, self._knowledge, self._pins, self._serving = store, knowledge, pins, serving
         self.built_in_departments = knowledge.lexicon.departments
+        self._revision: int | None = None
         self._rested_at = 0.0
         self._at_hand: dict[str, Reading] = {}
+        if serving:
+            starters: dict[str, Kind | None] = {**dict.fromkeys(ENGINES, "starter"), "router": pins.get("router")}
+            self.lineup = Lineup(store, knowledge, starters, knowledge.empty_community(store)).load_all()
+        else:
+            self.lineup = Lineup(store, knowledge, pins, knowledge.community(store, keep_vectors=False))
 
     def refresh(self, store: Store) -> None:
         """Safe beside the thread that serves, given another connection as `store`."""
-        started, old = time.monotonic(), self.lineup
-        grown = store.history.revision() != old.revision and started >= self._rested_at
-        departments = self._knowledge.directory(store).departments
-        if grown or (store.models.good_ids(), departments) != (old.good_models, old.directory.departments):
-            self.lineup = Lineup(store, self._knowledge, self._pins, self._keep_vectors, old).load_all()
-            self._rested_at = started + (time.monotonic() - started) / REFRESH_SHARE
+        started, revision = time.monotonic(), store.history.revision()
+        grown = revision != self._revision and started >= self._rested_at
+        if grown or not self.lineup.has_models_for(store.models.good_ids(), self._knowledge.directory(store)):
+            community = self._knowledge.community(store, self._serving)
+            self.lineup = Lineup(store, self._knowledge, self._pins, community, self.lineup).load_all()
+            self._revision, self._rested_at = revision, started + (time.monotonic() - started) / REFRESH_SHARE
 
     @property
     def directory(self) -> Directory:
@@ -73,7 +86,7 @@ class LiveEngines:
         return self._store.vectors.get(text, self._knowledge.reader.encoder.version)
 
     def keep(self, reading: Reading) -> Reading:
-        if self._keep_vectors:
+        if self._serving:
             self._knowledge.keep(self._store, reading)
             self._at_hand[reading.text] = reading
         return reading

@@ -8,9 +8,10 @@ import numpy as np
 
 from engines.helpers.rule import rank_seniors
 from engines.helpers.seniority import Part, Seniority
-from engines.ranking import Match, Ranker, Request, Workload
+from engines.ranking import Match, Ranker, Request
 from engines.records import Member, Question
 from engines.text.reading import Reading
+from engines.workload import Workload
 from storage.store import Store
 
 
@@ -27,15 +28,20 @@ class Panel:
     def __init__(self, ranker: Ranker, members: Sequence[Member]) -> None:
         self._ranker = ranker
         self._places = np.array([ranker.roster.places[member.id] for member in members], np.intp)
+        self._present = np.zeros(len(ranker.roster.members), bool)
+        self._present[self._places] = True
 
-    def rank(self, case: Case, workload: Workload, count: int, pinged: int | None = None) -> list[Match]:
+    def rank(
+        self, case: Case, workload: Workload, count: int, pinged: int | None = None, explained: bool = True
+    ) -> list[Match]:
         """All `count` places get a ping, unless `pinged` says fewer. The asker is never among them."""
         roster = self._ranker.roster
-        eligible = np.zeros(len(roster.members), bool)
-        eligible[self._places] = True
+        eligible = self._present.copy()
         if case.question.author in roster.places:
             eligible[roster.places[case.question.author]] = False
-        request = Request(**vars(case), eligible=eligible, workload=workload, count=count, pinged=pinged or count)
+        request = Request(
+            **vars(case), eligible=eligible, workload=workload, count=count, pinged=pinged or count, explained=explained
+        )
         return self._rank(request) if eligible.any() else []
 
     def _rank(self, request: Request) -> list[Match]:

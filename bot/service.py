@@ -108,9 +108,8 @@ class Service:
                     task.cancel()
 
     def _load_engines(self, store: Store, knowledge: Knowledge) -> LiveEngines:
-        engines = LiveEngines(store, knowledge, self.settings.pins, keep_vectors=True)
+        engines = LiveEngines(store, knowledge, self.settings.pins, serving=True)
         # So that the first emergency does not wait for anything to load.
-        engines.lineup.with_starters_alone()
         engines.screen("Is everything ready? 准备好了吗")
         return engines
 

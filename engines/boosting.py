@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.arrays import Numbers
 from engines.errors import CareRelayError
 
-Numbers = NDArray[Any]
 Objective = Callable[[NDArray[np.float64]], tuple[Numbers, Numbers]]
 """From the rows' raw scores to the loss's first and second derivatives."""
 

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from engines.arrays import Places
 from engines.errors import CareRelayError
 from engines.progress import with_progress
-
-Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class Plan:
 
 
 def descend(
-    network: torch.nn.Module, loss_of: Callable[[Rows], torch.Tensor], lengths: Sequence[int], plan: Plan, seed: int
+    network: torch.nn.Module, loss_of: Callable[[Places], torch.Tensor], lengths: Sequence[int], plan: Plan, seed: int
 ) -> None:
     """`lengths` has each row's length, since rows of like length are batched together to save padding."""
     random = np.random.default_rng(seed)
@@ -63,7 +61,7 @@ def moved(batch: torch.Tensor, device: str) -> torch.Tensor:
     return pinned.to(device, non_blocking=True)
 
 
-def _batches(lengths: Sequence[int], size: int, random: np.random.Generator) -> list[Rows]:
+def _batches(lengths: Sequence[int], size: int, random: np.random.Generator) -> list[Places]:
     by_length = np.argsort(np.array(lengths) * random.uniform(0.8, 1.2, len(lengths)))
     batches = np.array_split(by_length, math.ceil(len(lengths) / size))
     return [batches[place] for place in random.permutation(len(batches))]

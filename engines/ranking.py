@@ -2,26 +2,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache, partial
-from itertools import repeat
 from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.arrays import Mask
 from engines.community import Community
 from engines.records import Member, Question, Role
 from engines.text.reading import Reading
+from engines.workload import Workload
 
 Scores = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 Reason = Literal["profile", "similar-cases", "active", "quick", "thorough", "helped-before", "turn"]
 """`turn`: they are among the less used, who are owed a share."""
 
-COST_OF_AN_OPEN_PING = 0.06
-COST_OF_RECENT_PINGS = 0.08
 CLOSE_PROFILE = 0.4
 _PHRASE_END = re.compile(r"[,;，、；。|\n]|\.\s")
 
@@ -32,15 +29,6 @@ class Match:
     score: float
     reasons: tuple[Reason, ...] = ()
     """Strongest first."""
-
-
-@dataclass(frozen=True)
-class Workload:
-    """Counts by member id, as they stand now."""
-
-    open_pings: Mapping[str, int] = field(default_factory=dict)
-    recent_pings: Mapping[str, int] = field(default_factory=dict)
-    answers: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -58,6 +46,8 @@ class Request:
     count: int
     pinged: int
     """How many of the first places get a ping."""
+    explained: bool = True
+    """Whether the matches' reasons are wanted."""
 
 
 def profile_text(member: Member) -> str:
@@ -69,11 +59,6 @@ def profile_phrases(member: Member) -> list[str]:
     return list(filter(None, map(str.strip, phrases)))
 
 
-def _look_up(places: Mapping[str, int], ids: tuple[str, ...]) -> NDArray[np.intp]:
-    """An id that is not on the roster gets the place after the last."""
-    return np.fromiter(map(places.get, ids, repeat(len(places))), np.intp, len(ids))
-
-
 class Roster:
     """The members with one role, and the vectors of their `profile_text`."""
 
@@ -81,22 +66,13 @@ class Roster:
         self.members = community.with_role(role)
         self.profiles = community.vectors([profile_text(member) for member in self.members])
         self.places = {member.id: place for place, member in enumerate(self.members)}
-        # With tens of thousands of members, looking up ids would be most of a rank's time. The same ones keep coming.
-        self._look_up = lru_cache(4)(partial(_look_up, self.places))
-
-    def column(self, counts: Mapping[str, int]) -> Scores:
-        column = np.zeros(len(self.members) + 1)
-        column[self._look_up(tuple(counts))] = np.fromiter(counts.values(), np.float64, len(counts))
-        return column[:-1]
-
-    def burden(self, workload: Workload, spread: bool = True) -> Scores:
-        """What to take off each score, so that busy people get less and nobody gets everything."""
-        load = COST_OF_AN_OPEN_PING * self.column(workload.open_pings)
-        return load + spread * COST_OF_RECENT_PINGS * np.log1p(self.column(workload.recent_pings))
 
 
 def best_places(scores: Scores, eligible: Mask, count: int) -> Sequence[int]:
     places = np.flatnonzero(eligible)
+    if len(places) > count > 0:
+        # Only these can be among the best, ties included, and sorting everybody would take far longer.
+        places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
     best: list[int] = places[np.argsort(-scores[places], kind="stable")[:count]].tolist()
     return best
 

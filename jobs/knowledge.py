@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from engines.community import Community
@@ -23,6 +23,11 @@ SAVE_EVERY = 200
 def load_directory(store: Store) -> Directory:
     """For commands that need no encoder."""
     return Directory(store.departments.all() or load_lexicon(store.folder / LEXICON_FOLDER).departments)
+
+
+def _under_its_id(question: Question, directory: Directory) -> Question:
+    id = directory.find(question.department)
+    return question if id == question.department else question.model_copy(update={"department": id})
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,19 @@ class Knowledge:
         directory = self.directory(store)
 
         def history() -> list[Question]:
-            questions = store.history.learnable()
-            return oldest_first([q.model_copy(update={"department": directory.find(q.department)}) for q in questions])
+            return oldest_first([_under_its_id(question, directory) for question in store.history.learnable()])
 
         def read(texts: Sequence[str]) -> list[Reading]:
             return self.read_and_keep(store, texts) if keep_vectors else [self.recall(store, text) for text in texts]
 
         members, contacts = store.members.all(), store.history.contacts()
         return Community(directory, members, history, contacts, read, self.reader.encoder.width)
+
+    def empty_community(self, store: Store) -> Community:
+        """Its departments alone."""
+        return Community(
+            self.directory(store), [], list, [], partial(self.read_and_keep, store), self.reader.encoder.width
+        )
 
     def recall(self, store: Store, text: str) -> Reading:
         return self.reader.read(text, store.vectors.get(text, self.reader.encoder.version))

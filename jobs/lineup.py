@@ -1,19 +1,20 @@
 """The live models, bound to the community as it stood at one moment. Each part is loaded when first used."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from engines.acceptance.scorer import Scorer
+from engines.community import Community
+from engines.directory import Directory
 from engines.ranking import Ranker
 from engines.routing.router import Router
 from engines.routing.starter import StarterRouter
 from engines.trainable import Kind
+from engines.workload import Usage
 from jobs.catalogue import Catalogue
 from jobs.knowledge import Knowledge
 from jobs.live_models import Basis, load_live
-from storage.registry import ENGINES
 from storage.store import Store
 
 
@@ -23,36 +24,29 @@ class Lineup:
         store: Store,
         knowledge: Knowledge,
         pins: Mapping[str, Kind | None],
-        keep_vectors: bool,
+        community: Community,
         earlier: "Lineup | None" = None,
     ) -> None:
         """Models are taken over from `earlier` if only members and history have changed since."""
-        self._store, self._knowledge, self._pins = store, knowledge, pins
-        self.revision, self.good_models = store.history.revision(), store.models.good_ids()
-        self.community = knowledge.community(store, keep_vectors)
-        self.directory = self.community.directory
+        self._store, self._pins, self.community, self.directory = store, pins, community, community.directory
+        self.good_models = store.models.good_ids()
         self.basis = Basis(knowledge.reader.encoder.version, self.directory.ids)
-        self._catalogue = Catalogue(knowledge, self.community)
+        self._catalogue = Catalogue(knowledge, community)
         self._models: dict[str, tuple[Kind, Any]] = {}
-        if earlier and (earlier.good_models, earlier.directory.departments) == (
-            self.good_models,
-            self.directory.departments,
-        ):
-            self._models, self._catalogue.routing = earlier._models, earlier._catalogue.routing
+        if earlier and earlier.has_models_for(self.good_models, self.directory):
+            self._models = {
+                name: one for name, one in earlier._models.items() if earlier._pins.get(name) == pins.get(name)
+            }
+            self._catalogue.routing = earlier._catalogue.routing
 
-    def with_starters_alone(self) -> "Lineup":
-        """Ready at once, where a large history could take minutes to read. It keeps the router, which reads none."""
-        self.community = replace(self.community, members=[], load_history=list, contacts=[])
-        self._catalogue = Catalogue(self._knowledge, self.community)
-        self._pins = {**dict.fromkeys(ENGINES, "starter"), "router": self._pins.get("router")}
-        # No store has these, so the next refresh replaces it and takes over nothing.
-        self.revision, self.good_models = -1, [-1]
-        return self.load_all()
+    def has_models_for(self, good_models: list[int], directory: Directory) -> bool:
+        return (good_models, directory.departments) == (self.good_models, self.directory.departments)
 
     def load_all(self) -> "Lineup":
         """After this it does not use its store again, so another thread can take it over."""
         for part in ("starter_router", "router", "doctors", "peers", "scorer"):
             getattr(self, part)
+        self.usage.less_used(self.doctors.roster.places)
         return self
 
     def kind(self, name: str) -> Kind:
@@ -76,6 +70,10 @@ class Lineup:
     def doctors(self) -> Ranker:
         ranker: Ranker = self._live("doctors")[1].ranker(self.community)
         return ranker
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self._store.history.answer_counts())
 
     @cached_property
     def peers(self) -> Ranker:

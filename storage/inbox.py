@@ -8,6 +8,7 @@ from typing import Any
 from storage.rows import Row, Rows
 
 FLOOD = 30
+_UNREAD = "payload IS NOT NULL AND skimmed = 0"
 
 
 @dataclass(kw_only=True)
@@ -19,6 +20,8 @@ class Received(Row):
     """How many runs of the bot began with this update."""
     pressing: bool
     """Somebody is waiting for the bot itself, as opposed to talking in a group."""
+    skimmed: bool
+    """It is talk in which the rules saw nothing, put off during a flood."""
     received_at: datetime
 
 
@@ -32,9 +35,25 @@ class Inbox(Rows[Received]):
         )
 
     def next(self) -> Received | None:
-        """In order, except that a pressing update does not wait behind a flood."""
-        oldest, pressing = self._first("payload IS NOT NULL"), self._first("payload IS NOT NULL AND pressing")
+        """In order, except that skimmed talk comes last, and a pressing update does not wait behind a flood."""
+        oldest = self._first("payload IS NOT NULL", order="skimmed, id")
+        pressing = self._first("payload IS NOT NULL AND pressing")
         return pressing if oldest and pressing and pressing.id - oldest.id > FLOOD else oldest
+
+    def is_flooded(self) -> bool:
+        return bool(self._where(_UNREAD, order=f"id LIMIT 1 OFFSET {FLOOD}"))
+
+    def unread(self, count: int) -> list[Received]:
+        return self._where(_UNREAD, order=f"id LIMIT {count:d}")
+
+    def mark_skimmed(self, received: Received) -> None:
+        self._database.execute("UPDATE inbox SET skimmed = 1 WHERE id = ?", [received.id])
+
+    def drop_skimmed(self, kept: int) -> int:
+        """Those that have more than `kept` updates after them. Returns how many."""
+        sql = """UPDATE inbox SET payload = NULL
+                 WHERE payload IS NOT NULL AND skimmed = 1 AND id < (SELECT max(id) FROM inbox) - ?"""
+        return self._database.execute(sql, [kept]).rowcount
 
     def mark_handled(self, received: Received) -> None:
         self._database.execute("UPDATE inbox SET payload = NULL WHERE id = ?", [received.id])

@@ -10,7 +10,9 @@ from storage.rows import Row, Rows, select
 
 HelperRole = Literal["doctor", "peer"]
 
-_AVAILABLE = "verified AND NOT revoked AND reachable AND saw_terms AND coalesce(paused_until <= ?, true)"
+_HELPERS = "members INDEXED BY members_who_help CROSS JOIN people ON people.id = telegram_id"
+_AVAILABLE = """role != 'patient' AND telegram_id NOT NULL AND verified AND NOT revoked AND reachable AND saw_terms
+    AND coalesce(paused_until <= ?, true)"""
 
 
 @dataclass(kw_only=True)
@@ -70,9 +72,7 @@ class People(Rows[Person]):
             f"""SELECT members.*, quiet_hours, coalesce(chosen_language, language) AS language, cap, digest_only,
                    (SELECT count(*) FROM pings WHERE helper = people.id AND state = 'open') AS open_pings,
                    (SELECT count(*) FROM pings WHERE helper = people.id AND sent_at > ?) AS recent_pings
-               FROM members JOIN people ON people.id = telegram_id
-               WHERE role IN ('doctor', 'peer') AND {_AVAILABLE}
-               ORDER BY members.rowid""",
+               FROM {_HELPERS} WHERE {_AVAILABLE} ORDER BY members.rowid""",
             recent_since,
             now,
         )
@@ -82,7 +82,7 @@ class People(Rows[Person]):
     def departments_covered(self, now: datetime) -> set[str]:
         """As the available doctors' records spell them. A doctor with none counts as general."""
         rows = self._database.execute(
-            f"""SELECT DISTINCT coalesce(value, 'general') FROM members JOIN people ON people.id = telegram_id
+            f"""SELECT DISTINCT coalesce(value, 'general') FROM {_HELPERS}
                 LEFT JOIN json_each(departments) WHERE role = 'doctor' AND {_AVAILABLE}""",
             [now],
         )

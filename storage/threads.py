@@ -89,6 +89,9 @@ class Threads(Rows[Thread]):
     def open_in(self, chat: int) -> list[Thread]:
         return self._where("chat = ? AND state = 'open'", chat)
 
+    def any_owed_pings(self) -> bool:
+        return self._first("state = 'open' AND doctors_owed + peers_owed > 0") is not None
+
     def owed_pings(self, role: HelperRole) -> list[Thread]:
         return self._where(f"state = 'open' AND {role}s_owed > 0", order=_TURN)
 

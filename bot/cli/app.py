@@ -1,5 +1,6 @@
 """The `carerelay` command. Each command imports what it needs when it runs, so that the light ones start quickly."""
 
+import gc
 import os
 import sys
 from enum import StrEnum
@@ -183,6 +184,8 @@ def score() -> None:
 
 def main() -> None:
     os.umask(0o077)
+    # With Python's default, most of the time that a large history takes to load goes on looking for cycles in it.
+    gc.set_threshold(50_000)
     configure_logging(None)
     try:
         app()

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
@@ -13,8 +12,9 @@ from bot.panels import Case
 from bot.policy import Policy
 from bot.relay import wall_clock
 from bot.settings import load_settings
-from engines.ranking import Match, Workload
+from engines.ranking import Match
 from engines.records import Question
+from engines.workload import Workload
 from storage.importers.lines import BadLine, numbered_lines, parse_object, validate
 from storage.store import Store
 
@@ -28,7 +28,7 @@ def run_filter(make: Callable[[LiveEngines, Store], Filter]) -> None:
     """A bad line gets a line with `error`, so that the output stays in step with the input."""
     settings, failed = load_settings(), False
     with closing(Store(settings.data)) as store:
-        answer = make(LiveEngines(store, settings.load_knowledge(), settings.pins, keep_vectors=False), store)
+        answer = make(LiveEngines(store, settings.load_knowledge(), settings.pins, serving=False), store)
         for number, line in numbered_lines(sys.stdin.buffer, SOURCE):
             fields: dict[str, Any] = {}
             try:
@@ -68,10 +68,10 @@ def route_filter(engines: LiveEngines, _store: Store) -> Filter:
 
 def match_filter(engines: LiveEngines, store: Store) -> Filter:
     doctors, peers = engines.doctors(store.members.with_role("doctor")), engines.peers(store.members.with_role("peer"))
-    policy, pinged = Policy(), Counter[str]()
+    policy, idle = Policy(), Workload()
     # Nobody answers here, so every wave would go out.
     doctor_pings = policy.waves * policy.wave_size
-    for_doctors = Workload(recent_pings=pinged, answers=store.history.answer_counts())
+    for_doctors = Workload(usage=engines.lineup.usage)
 
     def match(question: Question) -> dict[str, Any]:
         reading = engines.read(question.full_text)
@@ -79,9 +79,10 @@ def match_filter(engines: LiveEngines, store: Store) -> Filter:
         departments = {label: 1.0} if label else engines.router.route(question, reading)
         urgent = engines.screener.screen(reading, question.age).urgent
         case = Case(question, reading, question.asked_at or wall_clock(), departments, urgent)
-        best_doctors = doctors.rank(case, for_doctors, MATCHES, doctor_pings)
-        pinged.update(one.member.id for one in best_doctors[:doctor_pings])
-        return {"doctors": _listed(best_doctors), "helpers": _listed(peers.rank(case, Workload(), MATCHES))}
+        best_doctors = doctors.rank(case, for_doctors, MATCHES, doctor_pings, explained=False)
+        for one in best_doctors[:doctor_pings]:
+            for_doctors.count_ping(one.member.id, stays_open=False)
+        return {"doctors": _listed(best_doctors), "helpers": _listed(peers.rank(case, idle, MATCHES, explained=False))}
 
     return match
 

@@ -5,7 +5,7 @@ from bot.handlers.commands import COMMANDS, run_command
 from bot.handlers.text import Target, find_target, run_text
 from bot.happenings import Departure, GroupMoved, Happening, Press, Reachability, Said
 from bot.language import N_
-from bot.life import admission, attachments, delivery, emergencies, group_talk
+from bot.life import admission, attachments, delivery, emergencies, fragments, group_talk
 from bot.life.editing import apply_edit
 from bot.people.departures import see_off
 from bot.relay import Refusal, Relay
@@ -35,6 +35,13 @@ def handle(relay: Relay, happening: Happening) -> str:
         case Departure():
             see_off(relay, happening)
     return ""
+
+
+def is_mere_talk(relay: Relay, said: Said) -> bool:
+    """Whether it has no part in any thread, so that nothing goes wrong if it is handled out of turn."""
+    if said.private or said.command or said.edited or said.unreadable:
+        return False
+    return find_target(relay, said) == Target() and fragments.continued_by(relay, said) is None
 
 
 def _hear(relay: Relay, said: Said) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 from bot.life import waves
 from bot.panels import Case, furthest_ahead
@@ -11,7 +10,8 @@ from bot.people.quiet_hours import is_quiet
 from bot.relay import Relay
 from engines.directory import GENERAL
 from engines.helpers.seniority import Part
-from engines.ranking import Match, Reason, Workload
+from engines.ranking import Match, Reason
+from engines.workload import Workload
 from storage.people import HelperRole, Volunteer
 from storage.threads import Ping, PingReason, Thread
 
@@ -25,18 +25,15 @@ class FreeHelpers:
         now = relay.clock()
         volunteers = relay.store.people.volunteers(now, now - relay.policy.spread_window)
         self._awake = [one for one in volunteers if not one.digest_only and not is_quiet(one.quiet_hours, now)]
-        self._open = Counter({volunteer.member.id: volunteer.open_pings for volunteer in volunteers})
-        self._recent = Counter({volunteer.member.id: volunteer.recent_pings for volunteer in volunteers})
-
-    @cached_property
-    def workload(self) -> Workload:
-        return Workload(self._open, self._recent, self._relay.store.history.answer_counts())
+        self.workload = Workload(
+            {volunteer.member.id: volunteer.open_pings for volunteer in volunteers},
+            {volunteer.member.id: volunteer.recent_pings for volunteer in volunteers},
+            relay.engines.lineup.usage,
+        )
 
     def for_thread(self, thread: Thread, role: HelperRole) -> list[Volunteer]:
-        usual = self._relay.policy.open_ping_cap
-        free = [
-            one for one in self._awake if one.member.role == role and self._open[one.member.id] < (one.cap or usual)
-        ]
+        usual, holding = self._relay.policy.open_ping_cap, self.workload.open_pings
+        free = [one for one in self._awake if one.member.role == role and holding[one.member.id] < (one.cap or usual)]
         spent = self._not_to_ask(thread) if free else set()
         return [volunteer for volunteer in free if volunteer.person not in spent]
 
@@ -51,8 +48,7 @@ class FreeHelpers:
             for match in relay.engines.rank(role, members, case, self.workload, owed):
                 merits = _merits(relay, match, case)
                 send_ping(relay, thread, tier[match.member.id].person, role, reason, merits)
-                self._open[match.member.id] += 1
-                self._recent[match.member.id] += 1
+                self.workload.count_ping(match.member.id, stays_open=True)
 
     def _not_to_ask(self, thread: Thread) -> set[int]:
         pings = self._relay.store.pings.of_thread(thread.id)
@@ -76,6 +72,8 @@ def _merits(relay: Relay, match: Match, case: Case) -> list[Reason | Part]:
 
 
 def dispatch(relay: Relay) -> None:
+    if not relay.store.threads.any_owed_pings():
+        return
     helpers = FreeHelpers(relay)
     for thread in relay.store.threads.owed_pings("doctor"):
         _ping_doctors(relay, helpers, thread)

@@ -10,7 +10,7 @@ from bot.life.dispatch import case_of, send_ping
 from bot.messages import Line, Message, bold, button, preview, quote
 from bot.relay import Refusal, Relay
 from bot.views.card import heading
-from engines.ranking import Workload
+from engines.workload import Workload
 from storage.threads import Thread
 
 MOST_SHOWN = 10

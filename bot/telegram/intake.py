@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from telegram import Bot
 from telegram.error import TelegramError
@@ -14,6 +14,7 @@ from bot.handlers.entry import apologise, handle
 from bot.happenings import Press, Said
 from bot.life import admission
 from bot.relay import Relay
+from bot.telegram import flood
 from bot.telegram.parsing import GONE, chat_addressing_us, parse_update, private_sender
 from bot.telegram.pulse import Pulse
 from storage.inbox import Received
@@ -24,6 +25,12 @@ log = logging.getLogger(__name__)
 MOST_STARTS = 5
 LONGEST_TOAST = 200
 SECONDS_FOR_MEMBERSHIP = 2
+
+
+class Turn(NamedTuple):
+    received: Received | None
+    groups_to_check: list[int]
+    flooded: bool
 
 
 class Intake:
@@ -40,9 +47,11 @@ class Intake:
         async with asyncio.TaskGroup() as toasts:
             while True:
                 self._arrived.clear()
-                received, groups = await self._desk.read(_next)
+                received, groups, flooded = await self._desk.read(_next)
                 if received is None:
                     await self._arrived.wait()
+                    continue
+                if flooded and await self._skim():
                     continue
                 try:
                     outsider = await self._is_outsider(received, groups) if groups else None
@@ -54,6 +63,14 @@ class Intake:
                     self._pulse.handled_at = self._pulse.clock()
                     if toast:
                         toasts.create_task(self._flash(*toast))
+
+    async def _skim(self) -> bool:
+        # Whatever fails here fails again when it is handled alone, and is dealt with then.
+        with contextlib.suppress(Exception):
+            if await self._desk.write(flood.skim):
+                self._pulse.handled_at = self._pulse.clock()
+                return True
+        return False
 
     async def _is_outsider(self, received: Received, groups: list[int]) -> bool:
         """When Telegram does not say, they are let in: a lost question is worse than an unwanted one."""
@@ -76,10 +93,13 @@ def _store(updates: list[dict[str, Any]], relay: Relay) -> None:
         relay.store.inbox.receive(update, relay.clock(), pressing=chat_addressing_us(update) is not None)
 
 
-def _next(relay: Relay) -> tuple[Received | None, list[int]]:
-    received = relay.store.inbox.next()
-    person = private_sender(received.payload or {}) if received else None
-    return received, admission.groups_to_check(relay, person) if person else []
+def _next(relay: Relay) -> Turn:
+    if (received := relay.store.inbox.next()) is None:
+        return Turn(None, [], False)
+    person = private_sender(received.payload or {})
+    # One that was first in line at a start goes alone, so that it is not blamed for another that kills the process.
+    flooded = not (received.pressing or received.starts) and relay.store.inbox.is_flooded()
+    return Turn(received, admission.groups_to_check(relay, person) if person else [], flooded)
 
 
 def _count_start(relay: Relay) -> None:

@@ -27,6 +27,7 @@ class Pacer:
         self._overall: deque[float] = deque(maxlen=limits.overall.sends)
         self._by_chat: dict[int, deque[float]] = {}
         self._held_until: dict[int, float] = {}
+        self._tidy_at = 0.0
 
     def wait(self, chat: int, urgent: bool, now: float) -> float:
         """Seconds until a send to this chat is allowed."""
@@ -41,7 +42,15 @@ class Pacer:
     def record(self, chat: int, now: float) -> None:
         limits = self._limits
         self._overall.append(now)
+        if now >= self._tidy_at:
+            self._forget_quiet_chats(now)
         self._by_chat.setdefault(chat, deque(maxlen=max(limits.chat.sends, limits.group.sends))).append(now)
 
     def hold(self, chat: int, until: float) -> None:
         self._held_until[chat] = until
+
+    def _forget_quiet_chats(self, now: float) -> None:
+        span = max(self._limits.chat.seconds, self._limits.group.seconds)
+        self._by_chat = {chat: times for chat, times in self._by_chat.items() if times[-1] > now - span}
+        self._held_until = {chat: until for chat, until in self._held_until.items() if until > now}
+        self._tidy_at = now + span

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from engines.acceptance.coattention import NETWORK, Pair, Vocabulary
+from engines.arrays import Places
 from engines.descent import Plan, descend, padded
 from engines.text.onnx_export import export_network
 
@@ -86,7 +86,7 @@ def train_coattention(
     torch.manual_seed(seed)
     network, truth = CoAttentionNetwork(head).to(device), torch.tensor(labels, dtype=torch.float32)
 
-    def loss_of(rows: NDArray[np.intp]) -> Tensor:
+    def loss_of(rows: Places) -> Tensor:
         batch = [vocabulary.embed(pairs[row]) for row in rows]
         questions, question_padding = padded([torch.from_numpy(pair["question"]) for pair in batch], device)
         answers, answer_padding = padded([torch.from_numpy(pair["answer"]) for pair in batch], device)

@@ -12,7 +12,7 @@ from engines.acceptance.scorer import Factor
 from engines.acceptance.size import answer_length
 from engines.acceptance.track_records import Past
 from engines.records import Member, Question
-from engines.text.patient import patient_in
+from engines.text.patient import Patient
 
 Row = dict[str, float]
 """An answer's features by name. Counts and spans are logarithms, as in the paper; what is unknown is NaN."""
@@ -34,8 +34,7 @@ NEWCOMER = Member(id="newcomer")
 _SENIOR_TITLE = re.compile(r"chief|consultant|professor|director|senior|主任|教授", re.IGNORECASE)
 
 
-def patient_features(question: Question) -> Row:
-    patient = patient_in(question)
+def patient_features(patient: Patient) -> Row:
     return {
         "age": math.nan if patient.age is None else patient.age,
         "female": math.nan if patient.sex is None else float(patient.sex == "female"),

@@ -48,7 +48,7 @@ class PaperInputs(NamedTuple):
 
     def read(self, thread: Thread, pasts: Sequence[Past]) -> tuple[Numbers, list[tuple[str, ...]]]:
         """A row for each answer, and the words that weighed most in it."""
-        patient = patient_features(thread.question)
+        patient = patient_features(thread.reading.patient.given(thread.question))
         rows = [patient | row for row in answer_features(thread.question, thread.authors, pasts)]
         features = table(rows, FACTORS if self.numbers else ())
         if self.coattention is None:

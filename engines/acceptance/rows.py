@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from engines.acceptance.thread import Thread, is_labelled, is_positive
 from engines.acceptance.track_records import Past
-
-Places = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from engines.arrays import Mask, Places
 
 FOLDS = 5
 

@@ -7,10 +7,11 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from engines.acceptance.features import Numbers, Row, table
-from engines.acceptance.rows import Case, Mask, Rows
+from engines.acceptance.rows import Case, Rows
 from engines.acceptance.wording import INVITES, QUESTION_INVITES, WINS, Wording, coverage, phrases
+from engines.arrays import Mask
 from engines.text.encoder import Vector
-from engines.text.ngrams import Hashes, TfIdf, hashed
+from engines.text.ngrams import TfIdf, hashed
 
 PLAIN_CAUSES = ("first", "order", "length", "delay", "crowding")
 """The models learn what these leave unexplained, so that wording does not stand in for them."""
@@ -24,7 +25,7 @@ def fit_wording(cases: Sequence[Case], clues: Sequence[Row]) -> tuple[Wording, l
     answers = [phrases(words) for case in cases for words in case.thread.answer_words]
     # The extra text keeps one column in a history that has no word at all.
     tf_idf = TfIdf.fit([*questions, *answers, hashed(["^"])])
-    asked, answered = _sparse_rows(tf_idf, questions)[rows.threads], _sparse_rows(tf_idf, answers)
+    asked, answered = tf_idf.rows(questions)[rows.threads], tf_idf.rows(answers)
     causes = np.column_stack([np.nan_to_num(table(clues, PLAIN_CAUSES)), np.ones(len(clues))])
     everything = np.ones(len(clues), bool)
     features, weights = [row for case in cases for row in coverage(tf_idf, case.thread)], {}
@@ -47,9 +48,3 @@ def _ridge(texts: sparse.csr_matrix, targets: Numbers, chosen: Mask, penalty: fl
         return np.zeros(texts.shape[1], np.float32)
     model = Ridge(penalty, fit_intercept=False, solver="lsqr").fit(texts[chosen], targets[chosen])
     return np.asarray(model.coef_, np.float32)
-
-
-def _sparse_rows(tf_idf: TfIdf, texts: Sequence[Hashes]) -> sparse.csr_matrix:
-    columns, values = zip(*map(tf_idf.weigh, texts), strict=True)
-    starts = np.cumsum([0, *map(len, columns)])
-    return sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), starts), (len(texts), len(tf_idf.known)))

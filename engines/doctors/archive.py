@@ -6,8 +6,8 @@ from datetime import datetime
 
 import numpy as np
 
+from engines.arrays import Numbers, Places
 from engines.community import Community
-from engines.doctors.arrays import Numbers, Rows
 from engines.doctors.roster import DoctorRoster
 from engines.records import Answer, Question
 
@@ -60,7 +60,7 @@ class Archive:
         ]
         self.pings = np.array(sorted(pings), PING)
 
-    def known_at(self, row: int) -> Rows:
+    def known_at(self, row: int) -> Places:
         """The replies that had been given when the question in this row was asked. Beyond the last row, all."""
         late = self.replies["day"] > (self.asked[row] if row < len(self.asked) else np.nan)
         return np.flatnonzero((self.replies["question"] < row) & ~late)
@@ -68,7 +68,7 @@ class Archive:
     def replies_to(self, row: int) -> Numbers:
         return _of_question(self.replies, row)
 
-    def could_answer(self, row: int) -> Rows | None:
+    def could_answer(self, row: int) -> Places | None:
         """Where pings decided who saw a question, the rest say nothing by their silence. None where all could."""
         pinged = _of_question(self.pings, row)["doctor"]
         return np.union1d(pinged, self.replies_to(row)["doctor"]) if len(pinged) else None

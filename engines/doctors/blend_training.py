@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
+from engines.arrays import Numbers
 from engines.boosting import Table, Trees
-from engines.doctors.arrays import Numbers
 from engines.doctors.features import FEATURES, NAMES
 from engines.doctors.scorer import Scorer
 from engines.errors import CareRelayError

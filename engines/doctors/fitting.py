@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from engines.arrays import largest
 from engines.community import Community
 from engines.doctors.archive import Archive
-from engines.doctors.arrays import largest
 from engines.doctors.blend_training import Contenders, fit_blend
 from engines.doctors.expert.background import Background
 from engines.doctors.expert.training import ExpertTraining, TrainedExpert

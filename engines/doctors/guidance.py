@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from engines.doctors.arrays import Numbers, Packed, Sparse, strongest
+from engines.arrays import Numbers, Places, Sparse
 from engines.doctors.lens import Lens, Seen
-from engines.doctors.roster import Places
+from engines.doctors.packing import Packed, strongest
 from engines.doctors.standing import Cases, Standing
 
 SIMILAR_PATIENTS, SIMILAR_DOCTORS, COMBINED = "similar patients", "similar doctors", "similar patients and doctors"
@@ -24,7 +24,7 @@ class Guidance:
 
     def columns(self, question: Seen, places: Places, cases: Cases, earlier: Places) -> dict[str, Numbers]:
         """`earlier` are the doctors who have helped this asker."""
-        cosines = self._patients[cases.questions].cosines(question.words.unpacked()[0])
+        cosines = self._patients.cosines(question.words.unpacked()[0], cases.questions)
         similar = cosines >= SIMILAR_FROM
         counts = np.bincount(cases.owners[similar], minlength=len(places))
         means = np.bincount(cases.owners[similar], cosines[similar], len(places)) / np.maximum(counts, 1)
@@ -33,5 +33,5 @@ class Guidance:
         np.maximum.at(nearest, cases.owners, cosines.astype(np.float64))
         by_patients = np.where(counts > 0, means, nearest)
         anchor = earlier[-1:] if len(earlier) else places[[by_patients.argmax()]]
-        by_doctors = self._doctors[places].cosines(self._doctors[anchor].unpacked()[0])
+        by_doctors = self._doctors.cosines(self._doctors[anchor].unpacked()[0], places)
         return {SIMILAR_PATIENTS: by_patients, SIMILAR_DOCTORS: by_doctors, COMBINED: by_doctors / 2 + (counts > 0)}

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from engines.arrays import largest
 from engines.community import Community
 from engines.doctors.archive import Archive
-from engines.doctors.arrays import largest
 from engines.doctors.expert.background import Background
 from engines.doctors.expert.serving import Expert
 from engines.doctors.lens import GRAMS_KEPT_OF_A_CASE, Lens, Shelf

@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from engines.arrays import Numbers, Places, Sparse, in_batches, sparse_rows
 from engines.community import Read
-from engines.doctors.arrays import Numbers, Packed, Rows, Sparse, sparse_rows, strongest
+from engines.doctors.packing import Packed, strongest
 from engines.text.encoder import Matrix, Vector, unit
 from engines.text.ngrams import Hashes, TfIdf, hashed, ngrams
 from engines.text.reading import Reading
@@ -36,7 +37,7 @@ class Seen:
     words: Packed
     """The mean of those vectors."""
 
-    def __getitem__(self, rows: Rows) -> Self:
+    def __getitem__(self, rows: Places) -> Self:
         return type(self)(self.meaning[rows], self.grams[rows], self.counts[rows], self.words[rows])
 
     @classmethod
@@ -62,7 +63,7 @@ class Lens:
     def see(self, readings: Sequence[Reading], grams_kept: int = GRAMS_KEPT) -> Seen:
         # An empty text has no meaning, and is not worth a pass through the encoder.
         vectors = np.array([reading.vector if reading.text else self.centre for reading in readings], np.float32)
-        grams = sparse_rows([self.tf_idf.weigh(grams_of(reading)) for reading in readings], len(self.tf_idf.known))
+        grams = self.tf_idf.rows(map(grams_of, readings))
         counts = sparse_rows([self.count(reading) for reading in readings], len(self._columns))
         meaning = Packed.of(vectors.reshape(len(readings), len(self.centre)) - self.centre)
         return Seen(meaning, strongest(grams, grams_kept), counts, Packed.of(counts @ self.word_vectors.vectors))
@@ -98,7 +99,7 @@ class Shelf:
     def see(self, texts: Sequence[str], read: Read) -> Seen:
         rows, seen = self._shelved
         new = [text for text in dict.fromkeys(texts) if hash(text) not in rows]
-        batches = (new[start : start + TEXTS_AT_ONCE] for start in range(0, len(new), TEXTS_AT_ONCE))
+        batches = in_batches(new, TEXTS_AT_ONCE)
         rows = rows | {hash(text): row for row, text in enumerate(new, seen.grams.shape[0])}
         wanted = np.array([rows[hash(text)] for text in texts], np.intp)
         seen = Seen.joined([seen, *(self._lens.see(read(batch), self._grams_kept) for batch in batches)])[wanted]

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engines.arrays import Mask, Numbers, Places
 from engines.doctors.archive import Archive, day_of
-from engines.doctors.arrays import Numbers
-from engines.doctors.roster import Places
 from engines.doctors.standing import Standing
-from engines.ranking import Mask
 from engines.trainable import Example
 
 PERIODS = 24

@@ -1,12 +1,13 @@
 """What every doctors' ranker does: a model gives merits, and the spread rule makes the list."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from engines.arrays import Places
 from engines.community import Community
-from engines.doctors.roster import DoctorRoster, Places
+from engines.doctors.roster import DoctorRoster
 from engines.doctors.spread import Turns
 from engines.ranking import Match, Reason, Request, Scores
 
@@ -16,7 +17,7 @@ class Merits:
     places: Places
     """The eligible doctors whom the model looked at."""
     scores: Scores
-    reasons: Callable[[list[int]], list[tuple[Reason, ...]]]
+    reasons: Callable[[list[int]], Sequence[tuple[Reason, ...]]]
     """For some rows of `places`."""
 
 
@@ -38,11 +39,10 @@ class DoctorRanker(ABC):
         turns = self.turns(request)
         merits = self.merits(request, turns)
         choices = turns.choose(merits.places, merits.scores)
+        whys = merits.reasons([one.row for one in choices]) if request.explained else [()] * len(choices)
         return [
             Match(self.roster.members[merits.places[row]], score, ("turn", *reasons) if by_turn else reasons)
-            for (row, score, by_turn), reasons in zip(
-                choices, merits.reasons([one.row for one in choices]), strict=True
-            )
+            for (row, score, by_turn), reasons in zip(choices, whys, strict=True)
         ]
 
 

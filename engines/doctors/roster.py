@@ -3,15 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engines.community import Community
 from engines.directory import GENERAL
 from engines.ranking import Roster
 from engines.text.encoder import Vector
-
-Places = NDArray[np.intp]
-"""Doctors, by their places in the roster."""
 
 GENERALIST_FIT = 0.15
 

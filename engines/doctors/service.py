@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from engines.arrays import Mask, Numbers, Places, in_batches
 from engines.community import Community
 from engines.doctors.archive import Archive
-from engines.doctors.arrays import Numbers, Packed
 from engines.doctors.lens import TEXTS_AT_ONCE
-from engines.doctors.roster import Places
+from engines.doctors.packing import Packed
 from engines.doctors.standing import Standing
-from engines.ranking import Mask
 from engines.text.encoder import Vector
 
 WEIGHTS = {"RP precision": 0.8, "RP text": 0.1, "RP voice": 0.1}
@@ -22,20 +21,20 @@ class Service:
     def __init__(self, community: Community, archive: Archive, standing: Standing) -> None:
         self._standing = standing
         texts = archive.texts
-        batches = (texts[start : start + TEXTS_AT_ONCE] for start in range(0, max(1, len(texts)), TEXTS_AT_ONCE))
+        batches = in_batches(texts, TEXTS_AT_ONCE)
         self._vectors = Packed.joined([Packed.of(community.vectors(batch)) for batch in batches])
-        self._sample = self._vectors[:: 1 + len(texts) // SAMPLE]
+        self._sample = np.arange(0, len(texts), 1 + len(texts) // SAMPLE)
         sizes = {"RP text": archive.replies["letters"], "RP voice": archive.replies["voice"]}
         doctors = archive.replies["doctor"]
         self._fuller = {name: self._above_average(doctors, size) for name, size in sizes.items() if size.any()}
 
     def figures(self, vector: Vector, listed: Places) -> dict[str, float]:
         """Text or voice that the community has none of is left out, and adds nothing to RP."""
-        if not len(self._sample.scales):
+        if not len(self._sample):
             return {}
         cases = self._standing.cases(listed)
-        threshold = np.quantile(self._sample.cosines(vector), SIMILAR_QUANTILE)
-        similar = np.bincount(cases.owners, self._vectors[cases.questions].cosines(vector) >= threshold, len(listed))
+        threshold = np.quantile(self._vectors.cosines(vector, self._sample), SIMILAR_QUANTILE)
+        similar = np.bincount(cases.owners, self._vectors.cosines(vector, cases.questions) >= threshold, len(listed))
         suited = similar >= SUCCESS_SHARE * np.maximum(np.bincount(cases.owners, minlength=len(listed)), 1)
         parts = {"RP precision": suited, **{name: fuller[listed] for name, fuller in self._fuller.items()}}
         shares = {name: float(part.mean()) for name, part in parts.items()}

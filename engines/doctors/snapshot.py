@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from engines.arrays import Mask, Numbers, Places
 from engines.doctors.archive import asker_key, length_of
-from engines.doctors.arrays import Numbers
 from engines.doctors.features import NAMES, NETWORK
 from engines.doctors.guidance import Guidance
 from engines.doctors.lens import Lens, Seen
-from engines.doctors.roster import DoctorRoster, Places
+from engines.doctors.roster import DoctorRoster
 from engines.doctors.standing import Cases, Standing
-from engines.ranking import CLOSE_PROFILE, Mask, Reason
+from engines.ranking import CLOSE_PROFILE, Reason
 from engines.records import Question
 from engines.text.encoder import Matrix, Vector, unit
 
@@ -65,7 +65,7 @@ class Snapshot:
         fit, grams = self._roster.fit(query.chances)[places], query.seen.grams.toarray()[0]
         earlier = standing.helpers_of(asker_key(query.question))
         compared = np.concatenate([cases.questions, self._background])
-        meaning = self._questions.meaning[compared].cosines(query.seen.meaning.unpacked()[0])
+        meaning = self._questions.meaning.cosines(query.seen.meaning.unpacked()[0], compared)
         wording = self._questions.grams[compared] @ grams
         columns = {
             "department": np.log(fit + LEAST_FIT),

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engines.doctors.roster import Places
-from engines.ranking import Mask, Request, Roster, Scores
+from engines.arrays import Places
+from engines.ranking import Request, Roster, Scores
 
 LESS_USED_SHARE = 0.3
 BURDEN_IN_LOG_ODDS = 6
@@ -16,11 +16,6 @@ USUAL_SACRIFICE = 1.5
 """How much worse than the doctor they replace one may be, while the share is just met."""
 SLACK_PER_PING, MOST_SLACK = 0.006, 8
 """How many pings the share may run ahead or behind, so that turns can wait for a question that suits."""
-
-
-def less_used_half(answers: Scores) -> Mask:
-    """At or below the median."""
-    return answers <= (np.sort(answers)[(len(answers) - 1) // 2] if len(answers) else 0)
 
 
 class Choice(NamedTuple):
@@ -35,9 +30,10 @@ class Turns:
     def __init__(self, roster: Roster, request: Request, evenly: bool) -> None:
         """With `evenly`, recent pings count against everyone: for scores that are too rough to be followed closely."""
         self._request = request
-        answers, self._pings = roster.column(request.workload.answers), roster.column(request.workload.recent_pings)
-        self.less_used = request.eligible & less_used_half(answers)
-        burden = roster.burden(request.workload, spread=evenly and not request.urgent)
+        loads = request.workload.of(roster.places)
+        self._pings = loads.recent_pings
+        self.less_used = request.eligible & request.workload.usage.less_used(roster.places)
+        burden = loads.burden(spread=evenly and not request.urgent)
         self.costs: Scores = BURDEN_IN_LOG_ODDS * burden + TIE_BREAK * np.log1p(self._pings)
         self._taken = self._pings @ self.less_used
         usual = self._taken / max(1, int(self.less_used.sum()))

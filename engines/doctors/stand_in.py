@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from engines.doctors.arrays import Rows, sparse_rows
+from engines.arrays import Places
 from engines.doctors.lens import grams_of
 from engines.routing.engine import MIN_LABELS
 from engines.routing.router import Router
@@ -31,9 +31,9 @@ class StandInRouter:
         tf_idf = TfIdf.fit([hashed([""]), *grams])
         vectors = np.array([example.reading.vector for example in examples])
         parts = [0.7 * vectors, 0.12 * np.log(self._starter + 1e-6), 0.3 * self._starter]
-        self._rows = sparse.hstack([sparse_rows(list(map(tf_idf.weigh, grams)), len(tf_idf.known)), *parts], "csr")
+        self._rows = sparse.hstack([tf_idf.rows(grams), *parts], "csr")
 
-    def chances(self, seen: Rows, asked: Rows) -> Matrix:
+    def chances(self, seen: Places, asked: Places) -> Matrix:
         """For the rows `asked`, from the labels of the rows `seen`."""
         seen, chances = seen[self._labels[seen] >= 0], self._starter[asked]
         if len(seen) < MIN_LABELS or len(set(self._labels[seen])) < 2:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engines.arrays import Numbers, Places
 from engines.doctors.archive import Archive
-from engines.doctors.arrays import Numbers, Rows
-from engines.doctors.roster import DoctorRoster, Places
+from engines.doctors.roster import DoctorRoster
 from engines.text.encoder import Matrix
 
 CASES_KEPT = 100
@@ -21,9 +21,9 @@ LETTERS_PER_VOICE_SECOND = 5
 class Cases(NamedTuple):
     """The past questions of some doctors."""
 
-    owners: Rows
+    owners: Places
     """Which of those doctors took each."""
-    questions: Rows
+    questions: Places
     weights: Numbers
 
 
@@ -56,7 +56,7 @@ class Standing:
         rows = np.repeat(self._ends[places] - np.cumsum(counts), counts) + np.arange(counts.sum())
         return Cases(np.repeat(np.arange(len(places)), counts), self._questions[rows], self._weights[rows])
 
-    def latest_replies(self, place: int, count: int) -> Rows:
+    def latest_replies(self, place: int, count: int) -> Places:
         """Rows of the archive's replies, oldest first."""
         return self._replies[self._ends[place] - min(self.answers[place], count) : self._ends[place]]
 
@@ -83,7 +83,7 @@ class Standing:
         pings = archive.pings[archive.pings["question"] < row]
         return {f"pings {outcome}": self._lead(pings[outcome], pings["doctor"]) for outcome in ("answered", "passed")}
 
-    def _department_lift(self, departments: Rows, width: int) -> Matrix:
+    def _department_lift(self, departments: Places, width: int) -> Matrix:
         """A doctor's share of each department's questions, against their share of all."""
         labelled = departments >= 0
         taken = np.zeros((self._doctors, width))

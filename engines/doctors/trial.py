@@ -9,20 +9,21 @@ from statistics import fmean
 
 import numpy as np
 
+from engines.arrays import Places
 from engines.community import Community
 from engines.doctors.archive import Archive
 from engines.doctors.expert.background import FEW_REPLIES
 from engines.doctors.ranker import DoctorRanker, DoctorsModel, Merits
-from engines.doctors.roster import DoctorRoster, Places
+from engines.doctors.roster import DoctorRoster
 from engines.doctors.service import Service
-from engines.doctors.spread import less_used_half
 from engines.doctors.stand_in import StandInRouter
 from engines.doctors.standing import Standing
 from engines.evaluation.ranking import hit, ndcg
 from engines.progress import with_progress
-from engines.ranking import Request, Workload
+from engines.ranking import Request
 from engines.routing.router import Router
 from engines.trainable import Example, Figures
+from engines.workload import Usage, Workload
 
 LISTED, PINGED = 10, 6
 MOST_QUESTIONS = 2000
@@ -50,22 +51,22 @@ class Trial:
         self._chances = router.chances(np.arange(len(seen)), len(seen) + np.arange(len(questions)))
 
     def figures(self, model: DoctorsModel) -> Figures:
-        ranker, pings = model.ranker(self._past), Counter[str]()
+        ranker, workload = model.ranker(self._past), Workload(usage=Usage(self._answers))
         values: dict[str, list[float]] = defaultdict(list)
         for row in with_progress(range(len(self._examples)), "Comparing"):
-            request = self._request(row, Workload(recent_pings=pings, answers=self._answers))
+            request = self._request(row, workload)
             turns = ranker.turns(request)
             merits = ranker.merits(request, turns)
             listed = merits.places[[choice.row for choice in turns.choose(merits.places, merits.scores)]]
-            pings.update(self._roster.members[place].id for place in listed[:PINGED])
+            for place in listed[:PINGED]:
+                workload.count_ping(self._roster.members[place].id, stays_open=False)
             values["exposure"] += turns.less_used[listed[:PINGED]].tolist()
             values["unaided exposure"] += turns.less_used[_by_merit(merits)[:PINGED]].tolist()
             measured = self._quality(ranker, request, row, merits, listed)
             for name, value in (measured | self._service.figures(request.reading.vector, listed)).items():
                 values[name].append(value)
-        values["reached"] = (self._roster.column(pings) > 0)[
-            less_used_half(self._roster.column(self._answers))
-        ].tolist()
+        places = ranker.roster.places
+        values["reached"] = (workload.of(places).recent_pings > 0)[workload.usage.less_used(places)].tolist()
         return {name: fmean(values[name]) for name in dict.fromkeys([*ORDER, *values]) if values[name]}
 
     def _request(self, row: int, workload: Workload) -> Request:

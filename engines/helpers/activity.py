@@ -6,8 +6,9 @@ figures say the same whether a question comes a minute or a year after the histo
 
 import numpy as np
 
+from engines.arrays import Places
 from engines.helpers.ledger import Ledger, Turns
-from engines.helpers.timeline import DAY, HOUR, Places, Times
+from engines.helpers.timeline import DAY, HOUR, Times
 from engines.ranking import Scores
 
 HALF_LIVES_IN_ANSWERS = (40, 200, 1000)

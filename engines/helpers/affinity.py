@@ -3,10 +3,11 @@
 import numpy as np
 from scipy import sparse
 
+from engines.arrays import Places
 from engines.helpers.activity import answers_since, fading
 from engines.helpers.snapshot import Ask, Snapshot
 from engines.helpers.stages import NO_STAGE
-from engines.helpers.timeline import DAY, Places
+from engines.helpers.timeline import DAY
 from engines.ranking import Scores
 from engines.text.encoder import Matrix
 

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from engines.arrays import Places
 from engines.descent import Plan, descend
 from engines.helpers.baselines import Tables
 from engines.helpers.graph import layer_mean, normalised, spread
 from engines.helpers.ledger import Ledger
 from engines.helpers.mint_batches import sparse_tensor
 from engines.helpers.mint_network import FIXED, bpr
-from engines.helpers.timeline import Places
 
 BATCH = 256
 STEPS = 300

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from engines.arrays import Mask, Places, largest
 from engines.helpers.activity import activity
 from engines.helpers.affinity import Affinity
 from engines.helpers.snapshot import Ask, Snapshot
-from engines.helpers.timeline import DAY, Places
-from engines.ranking import Mask, Scores
+from engines.helpers.timeline import DAY
+from engines.ranking import Scores
 from engines.text.encoder import Matrix
 
 Columns = dict[str, Scores]
@@ -33,9 +34,9 @@ class Features:
         profiles, earlier = self._snapshot.profiles, self._earlier_helpers(ask)
         likeness = self._affinity.likeness(ask)
         lists = [
-            _top(self._standing, eligible, max(MOST_ACTIVE, count)),
-            _top(self._affinity.votes(likeness), eligible, MOST_ALIKE),
-            _top(profiles.rough_cosines(ask.subject.vector), eligible & profiles.given, CLOSEST_PROFILES),
+            largest(self._standing, eligible, max(MOST_ACTIVE, count)),
+            largest(self._affinity.votes(likeness), eligible, MOST_ALIKE),
+            largest(profiles.rough_cosines(ask.subject.vector), eligible & profiles.given, CLOSEST_PROFILES),
             earlier[eligible[earlier]][-EARLIER_HELPERS:],
         ]
         peers = np.unique(np.concatenate(lists))
@@ -70,8 +71,3 @@ class Features:
             "seniority": levels,
             "seniority gap": np.log1p(np.maximum(levels - level, 0)),
         }
-
-
-def _top(scores: Scores | Matrix, eligible: Mask, count: int) -> Places:
-    places = np.flatnonzero(eligible)
-    return places if len(places) <= count else places[np.argpartition(-scores[places], count)[:count]]

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
+from engines.arrays import Places
 from engines.helpers.activity import answers_since, fading
 from engines.helpers.snapshot import Snapshot
-from engines.helpers.timeline import Places
 from engines.ranking import Scores
 
 LAYERS = 3

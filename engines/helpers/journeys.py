@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
+from engines.arrays import Places
 from engines.helpers.profiles import principal_axes
 from engines.helpers.snapshot import Ask, Snapshot
-from engines.helpers.timeline import Places, Times
+from engines.helpers.timeline import Times
 from engines.text.encoder import Matrix
 
 THREADS = 10

@@ -11,8 +11,9 @@ from engines.helpers.hindsight import before
 from engines.helpers.ledger import Ledger
 from engines.helpers.rule import rank_seniors
 from engines.progress import with_progress
-from engines.ranking import RankingModel, Request, Workload
+from engines.ranking import RankingModel, Request
 from engines.trainable import Example, Figures
+from engines.workload import Workload
 
 DEPTHS = (3, 5, 10)
 # MRR is taken over this many places. A place further down would add under 0.02 to a question.

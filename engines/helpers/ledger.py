@@ -6,11 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
+from engines.arrays import Mask, Places
 from engines.community import Community
 from engines.helpers.seniority import Seniority
 from engines.helpers.stages import Stages
-from engines.helpers.timeline import DAY, Places, Timeline, Times, seconds
-from engines.ranking import Mask, profile_text
+from engines.helpers.timeline import DAY, Timeline, Times, seconds
+from engines.ranking import profile_text
 from engines.records import Member, Question
 
 UNDATED_GAP = timedelta(minutes=1)

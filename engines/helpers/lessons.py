@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engines.arrays import Places
 from engines.community import Community
 from engines.helpers.snapshot import Ask, Snapshot
-from engines.helpers.timeline import Places
 from engines.trainable import Example
 
 NEWEST_QUESTIONS = 3_000

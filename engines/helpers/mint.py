@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
+from engines.arrays import Places
 from engines.helpers.graph import SupportGraph, layer_mean, spread
 from engines.helpers.journeys import Journeys, Vocabulary
 from engines.helpers.snapshot import Ask, Snapshot
-from engines.helpers.timeline import Places
 from engines.text.encoder import Matrix, open_network
 
 Encode = Callable[[Matrix], Matrix]

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from engines.arrays import Mask
 from engines.helpers.features import Columns
-from engines.ranking import CLOSE_PROFILE, Mask, Reason, Scores
+from engines.ranking import CLOSE_PROFILE, Reason, Scores
 
 LATELY_IN_DAYS = 30
 # They take such questions a third more often than their share.

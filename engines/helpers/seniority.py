@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from engines.helpers.timeline import DAY, Places, Timeline, Times, seconds
+from engines.arrays import Places
+from engines.helpers.timeline import DAY, Timeline, Times, seconds
 from engines.ranking import Scores
 from engines.records import Member
 

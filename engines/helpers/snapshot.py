@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engines.arrays import Mask, Places
 from engines.community import Community
 from engines.helpers.ledger import Ledger, Turns
 from engines.helpers.profiles import Profiles
-from engines.helpers.timeline import Places
 from engines.helpers.topics import Subject, Topics
-from engines.ranking import Mask, Request, Roster, Scores
+from engines.ranking import Request, Roster, Scores
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engines.arrays import Mask, Places
 from engines.helpers.seniority import stage_name
-from engines.helpers.timeline import Places, Timeline, Times, seconds
-from engines.ranking import Mask
+from engines.helpers.timeline import Timeline, Times, seconds
 from engines.records import Member
 
 NO_STAGE = -1

@@ -21,7 +21,7 @@ class StarterRanker:
     def rank(self, request: Request) -> list[Match]:
         similarity = self.roster.profiles @ request.reading.vector
         experience = SENIORITY_WEIGHT * self._seniority.at(request.moment)
-        scores = similarity + experience - self.roster.burden(request.workload)
+        scores = similarity + experience - request.workload.of(self.roster.places).burden()
         return [
             Match(self.roster.members[at], float(scores[at]), ("profile",) if similarity[at] >= CLOSE_PROFILE else ())
             for at in best_places(scores, request.eligible, request.count)

@@ -6,12 +6,15 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Places = NDArray[np.intp]
+from engines.arrays import Places
+
 Times = NDArray[np.float64]
 """Seconds since 1970."""
 
 HOUR = 3_600
 DAY = 24 * HOUR
+# For so many people, counting everybody is quicker than a search for each.
+MANY = 2_000
 
 
 def seconds(moments: Iterable[datetime | None], unknown: float) -> Times:
@@ -31,10 +34,16 @@ class Timeline:
         self._order = np.argsort(keys, kind="stable")
         self._keys = keys[self._order]
         self._starts = np.searchsorted(self._keys.real, np.arange(population + 1))
+        by_time = np.argsort(times)
+        self._times, self._people = times[by_time], np.asarray(people, np.intp)[by_time]
         self._newest = times.max(initial=-np.inf)
 
     def count(self, people: Places, before: Times | float) -> Places:
-        return self._stops(people, before) - self._starts[people]
+        if np.ndim(before) or len(people) < MANY:
+            return self._stops(people, before) - self._starts[people]
+        later = self._people[np.searchsorted(self._times, before) :]
+        counts: Places = np.diff(self._starts) - np.bincount(later, minlength=len(self._starts) - 1)
+        return counts[people]
 
     def latest(self, people: Places, before: Times | float, most: int) -> Places:
         """A row for each person: their last events as places in the input, oldest first, and then -1."""

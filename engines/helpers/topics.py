@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
+from engines.arrays import Places
 from engines.community import Community
-from engines.helpers.timeline import Places
 from engines.records import Question
 from engines.text.encoder import Vector, unit
 from engines.text.ngrams import Hashes, TfIdf, hashed
@@ -46,7 +45,7 @@ class Topics:
         self._centre = self.vectors.sum(axis=0) / max(len(questions), 1)
         self._spans = np.maximum(np.linalg.norm(self.vectors - self._centre, axis=1), 1e-6)
         self._tf_idf = TfIdf.fit([*terms, hashed([""])])
-        self._by_term = _matrix([self._tf_idf.weigh(text) for text in terms], len(self._tf_idf.known)).tocsc()
+        self._by_term = self._tf_idf.rows(terms).tocsc()
         names: dict[str | None, int] = {None: 0}
         self.departments = np.array([names.setdefault(one.department, len(names)) for one in questions], np.intp)
         """0 where none was given."""
@@ -70,9 +69,3 @@ def _length(reading: Reading) -> float:
 def _terms(question: Question, reading: Reading) -> Hashes:
     # A tag is the asker's own summary, so it counts as if it had been said three times.
     return hashed([*content_words(reading.words), *3 * [normalise(tag) for tag in question.tags]])
-
-
-def _matrix(rows: list[tuple[Places, Vector]], width: int) -> sparse.csr_array:
-    columns = np.concatenate([np.zeros(0, np.intp), *(columns for columns, _ in rows)])
-    weights = np.concatenate([np.zeros(0, np.float32), *(weights for _, weights in rows)])
-    return sparse.csr_array((weights, columns, np.cumsum([0, *(len(row) for row, _ in rows)])), (len(rows), width))

@@ -10,7 +10,7 @@ from engines.routing.router import Scores
 from engines.routing.starter import StarterRouter
 from engines.text.encoder import Vector, unit
 from engines.text.ngrams import Hashes, hashed, ngrams
-from engines.text.patient import Patient, patient_in
+from engines.text.patient import Patient
 from engines.text.reading import Reading
 from engines.text.stop_words import content_words
 from engines.text.word_vectors import WordVectors
@@ -36,7 +36,9 @@ def gather_clues(starter: StarterRouter, word_vectors: WordVectors, question: Qu
     return Clues(
         starter.probabilities(question, reading, evidence),
         hashed([*ngrams(reading.normalised, reading.words), *(f"={key}" for key in evidence.keys)]),
-        np.concatenate([terms / 6, similarity - similarity.mean(), _describe(patient_in(question))], dtype=np.float32),
+        np.concatenate(
+            [terms / 6, similarity - similarity.mean(), _describe(reading.patient.given(question))], dtype=np.float32
+        ),
         np.concatenate([reading.vector, unit(word_vectors.embed(content_words(reading.words)).mean(0))]),
     )
 

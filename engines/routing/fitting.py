@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engines.arrays import Places
 from engines.descent import one_thread
 from engines.progress import with_progress
 from engines.routing.clues import Clues, gather_clues
@@ -15,7 +16,7 @@ from engines.routing.linear import LinearVoters
 from engines.routing.linear_training import fit_linear_voters
 from engines.routing.manifest import write_manifest
 from engines.routing.paper_training import PaperModel
-from engines.routing.router import Labels, Rows, Scores
+from engines.routing.router import Labels, Scores
 from engines.routing.stack import ballot
 from engines.routing.stack_training import fit_stack
 from engines.routing.starter import StarterRouter
@@ -110,15 +111,15 @@ class RouterFitting:
         model = self._fit_tuned(fold.seen)
         return np.array([model.scores(self._examples[row].reading.text) for row in fold.held])
 
-    def _fit_paper(self, rows: Rows) -> PaperModel:
+    def _fit_paper(self, rows: Places) -> PaperModel:
         model = PaperModel(self._word_vectors, self._departments, self._seed, self._device)
         model.fit([self._words[row] for row in rows], self._labels[rows])
         return model
 
-    def _fit_linear(self, rows: Rows) -> LinearVoters:
+    def _fit_linear(self, rows: Places) -> LinearVoters:
         return fit_linear_voters([self._clues[row] for row in rows], self._labels[rows], self._seed)
 
-    def _fit_tuned(self, rows: Rows) -> "TunedModel":
+    def _fit_tuned(self, rows: Places) -> "TunedModel":
         # Importing transformers costs memory that a small server would never use.
         from engines.routing.tuned_training import TunedModel
 
@@ -126,5 +127,5 @@ class RouterFitting:
         model.fit([self._examples[row].reading.text for row in rows], self._labels[rows])
         return model
 
-    def _counts(self, rows: Rows) -> Scores:
+    def _counts(self, rows: Places) -> Scores:
         return np.bincount(self._labels[rows], minlength=self._departments).astype(float)

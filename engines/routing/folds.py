@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engines.routing.router import Labels, Rows
+from engines.arrays import Places
+from engines.routing.router import Labels
 
 FOLDS = 5
 ENOUGH_HELD_ROWS = 2500
@@ -14,8 +15,8 @@ ENOUGH_HELD_ROWS = 2500
 
 @dataclass(frozen=True)
 class Fold:
-    seen: Rows
-    held: Rows
+    seen: Places
+    held: Places
 
 
 def folds_of(labels: Labels, seed: int) -> list[Fold]:

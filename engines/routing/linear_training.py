@@ -23,7 +23,7 @@ PRIOR_TEXTS = 3
 def fit_linear_voters(clues: Sequence[Clues], labels: Labels, seed: int) -> LinearVoters:
     departments = len(clues[0].starter)
     tf_idf = _favour_telling(TfIdf.fit([one.grams for one in clues]), clues, labels)
-    grams = _sparse_rows(tf_idf, clues)
+    grams = tf_idf.rows(one.grams for one in clues)
     context = np.array([one.context for one in clues])
     meaning = np.hstack([np.array([one.meaning for one in clues]), context])
     machine = LinearSVC(C=0.2, tol=1e-2, class_weight="balanced", random_state=seed)
@@ -41,17 +41,11 @@ def fit_linear_voters(clues: Sequence[Clues], labels: Labels, seed: int) -> Line
 def _favour_telling(tf_idf: TfIdf, clues: Sequence[Clues], labels: Labels) -> TfIdf:
     """Weighs each n-gram by how far the departments of its texts stray from those of all texts."""
     members = labels[:, None] == np.unique(labels)
-    counts = _sparse_rows(tf_idf, clues).sign().T @ members
+    counts = tf_idf.rows(one.grams for one in clues).sign().T @ members
     usual = members.mean(0)
     shares = (counts + PRIOR_TEXTS * usual) / (counts.sum(1, keepdims=True) + PRIOR_TEXTS)
     divergence = (shares * np.log(shares / usual)).sum(1)
     return TfIdf(tf_idf.known, (tf_idf.weights * np.sqrt(divergence + 0.01)).astype(np.float32))
-
-
-def _sparse_rows(tf_idf: TfIdf, clues: Sequence[Clues]) -> sparse.csr_matrix:
-    columns, values = zip(*(tf_idf.weigh(one.grams) for one in clues), strict=True)
-    starts = np.cumsum([0, *map(len, columns)])
-    return sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), starts), (len(clues), len(tf_idf.known)))
 
 
 def _bayes_weights(grams: sparse.csr_matrix, labels: Labels, departments: int) -> Matrix:

@@ -7,9 +7,10 @@ import numpy as np
 import torch
 from torch import nn
 
+from engines.arrays import Places
 from engines.descent import Plan, descend, padded
 from engines.routing.paper import LSTM
-from engines.routing.router import Labels, Rows, Scores
+from engines.routing.router import Labels, Scores
 from engines.text.onnx_export import export_network
 from engines.text.word_vectors import WordVectors
 
@@ -43,7 +44,7 @@ class PaperModel:
         self._word_vectors, self._seed, self._device = word_vectors, seed, device
 
     def fit(self, texts: Sequence[Sequence[str]], labels: Labels) -> None:
-        def loss_of(rows: Rows) -> torch.Tensor:
+        def loss_of(rows: Places) -> torch.Tensor:
             words = [torch.from_numpy(self._word_vectors.embed(texts[row])[:TRAINING_WORDS]) for row in rows]
             scores = self.network(*padded(words, self._device))
             truth = torch.from_numpy(labels[rows]).to(self._device)

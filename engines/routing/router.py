@@ -11,7 +11,6 @@ Scores = NDArray[np.floating]
 """One number for each department along the last axis."""
 Labels = NDArray[np.int64]
 """Each question's department, by its place in the list of departments."""
-Rows = NDArray[np.intp]
 
 
 class Router(Protocol):

@@ -11,7 +11,7 @@ from engines.records import Department, Question
 from engines.routing.coverage import Coverage
 from engines.routing.router import Scores, best_first, softmax
 from engines.routing.topics import PAEDIATRICS, Evidence, Topics
-from engines.text.patient import Patient, is_about_a_baby, patient_in, stated_age
+from engines.text.patient import Patient, is_about_a_baby
 from engines.text.reading import Reader, Reading
 from engines.text.stop_words import content_words
 
@@ -51,8 +51,8 @@ class StarterRouter:
 
     def probabilities(self, question: Question, reading: Reading, evidence: Evidence) -> Scores:
         """In the order of `ids`."""
-        patient = patient_in(question)
-        child_odds = _child_odds(patient, reading.text)
+        patient = reading.patient.given(question)
+        child_odds = _child_odds(patient, reading)
         topic_odds = evidence.total + self._sex_odds(patient)
         fit = SUBJECT_SCALE * self._coverage.subjects @ topic_odds + self._name_odds(reading)
         # With no age to go by, a children's department needs words such as "baby".
@@ -74,8 +74,8 @@ class StarterRouter:
         return odds
 
 
-def _child_odds(patient: Patient, text: str) -> float:
+def _child_odds(patient: Patient, reading: Reading) -> float:
     # A parent often gives their own age in the form, and the child's in the text.
-    implied = BABY_AGE if is_about_a_baby(text) else None
-    ages = [age for age in (patient.age, stated_age(text), implied) if age is not None]
+    implied = BABY_AGE if is_about_a_baby(reading.text) else None
+    ages = [age for age in (patient.age, reading.patient.age, implied) if age is not None]
     return next(odds for limit, odds in CHILD_ODDS if min(ages) < limit) if ages else 0

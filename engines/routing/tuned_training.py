@@ -9,8 +9,9 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
+from engines.arrays import Places
 from engines.descent import Plan, descend, padded
-from engines.routing.router import Labels, Rows, Scores
+from engines.routing.router import Labels, Scores
 from engines.routing.tuned import HEAD
 from engines.text.encoder import DESCRIPTION, NETWORK, Encoder
 from engines.text.encoder_cache import fetch_encoder
@@ -51,7 +52,7 @@ class TunedModel:
         # A window from the middle of a long text need not show its department.
         openings = [self._encoder.windows(text)[0] for text in texts]
 
-        def loss_of(rows: Rows) -> torch.Tensor:
+        def loss_of(rows: Places) -> torch.Tensor:
             scores = self._network(self._embed([openings[row] for row in rows]))
             return nn.functional.cross_entropy(scores, torch.from_numpy(labels[rows]).to(self._device))
 

@@ -47,10 +47,13 @@ class Likeness:
         self._encoder = encoder
         self._examples = encoder.embed_catalogue(texts)
         self._is_kind = np.array(kinds)[:, None] == np.array(KINDS)
-        self._weights = np.linalg.solve(self._kernel(self._examples) + _RIDGE * np.eye(len(rows)), self._is_kind)
+        kernel = _kernel(self._examples @ self._examples.T)
+        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(rows)), self._is_kind)
 
     def compare(self, reading: Reading) -> Comparison:
-        kernel = self._kernel(np.vstack([reading.vector, reading.windows, *self._closing(reading.text)]))
+        # One by one: for so few rows, a product of matrices spends most of its time copying the examples.
+        vectors = reading.vector, *reading.windows, *self._closing(reading.text)
+        kernel = _kernel(np.array([self._examples @ vector for vector in vectors]))
         scores = kernel @ self._weights
         nearest = (kernel[scores.argmax(0)] * self._is_kind.T).argmax(1)
         # The best of many windows is high by chance alone.
@@ -67,6 +70,7 @@ class Likeness:
         ]
         return [self._encoder.embed(sentence) for sentence in sentences[-1:]]
 
-    def _kernel(self, vectors: Matrix) -> Matrix:
-        kernel: Matrix = np.exp(_SHARPNESS * (vectors @ self._examples.T - 1))
-        return kernel
+
+def _kernel(cosines: Matrix) -> Matrix:
+    kernel: Matrix = np.exp(_SHARPNESS * (cosines - 1))
+    return kernel

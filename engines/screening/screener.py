@@ -7,7 +7,6 @@ from engines.screening.findings import FindingReader, Findings
 from engines.screening.knowledge import read_table
 from engines.screening.likeness import Likeness
 from engines.screening.red_flags import RedFlags
-from engines.text.patient import stated_age
 from engines.text.reading import Reader, Reading
 
 _HEALTH_QUESTION = 1.04
@@ -42,13 +41,18 @@ class Screener:
     def screen(self, reading: Reading, age: float | None = None) -> Screening:
         alike = self._likeness.compare(reading)
         findings = self._finding_reader.read(
-            reading.normalised, _ages(reading.text, age), small_talk=alike.chatter >= _SMALL_TALK
+            reading.normalised, _ages(reading, age), small_talk=alike.chatter >= _SMALL_TALK
         )
         emergency = self._emergencies.raised(findings, alike.emergency, alike.chatter)
         crisis = self._crises.raised(findings, alike.crisis, alike.chatter)
         reason = ", ".join(filter(None, (emergency, crisis)))
         is_question = bool(reason) or self._health_score(reading, findings, alike.chatter) >= _HEALTH_QUESTION
         return Screening(bool(emergency), bool(crisis), is_question, reason)
+
+    def is_suspect(self, reading: Reading) -> bool:
+        """A first look, without the encoder. In a language that the rules do not know, anything may be urgent."""
+        findings = self._finding_reader.read(reading.normalised, _ages(reading, None), small_talk=False)
+        return not findings.language_known or self._emergencies.is_hinted(findings) or self._crises.is_hinted(findings)
 
     def _health_score(self, reading: Reading, findings: Findings, chatter: float) -> float:
         terms = min(len(self._lexicon.mentions(reading.text)), 3)
@@ -66,8 +70,8 @@ def reason_names() -> list[str]:
     return list(dict.fromkeys(name for table in tables for kind in ("emergency", "crisis") for name in table[kind]))
 
 
-def _ages(text: str, given: float | None) -> list[float]:
+def _ages(reading: Reading, given: float | None) -> list[float]:
     """Both count, since a parent may give their own. A given 0 only means "under one", so a stated age replaces it."""
-    stated = stated_age(text)
+    stated = reading.patient.age
     ages = (stated,) if given == 0 and stated is not None else (stated, given)
     return [age for age in ages if age is not None]

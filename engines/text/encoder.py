@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,8 @@ Matrix = NDArray[np.float32]
 NETWORK = "encoder.int8.onnx"
 DESCRIPTION = "encoder.json"
 WINDOW_TOKENS = 126
+# The vectors are the same, bit for bit, with any number.
+THREADS = min(2, os.cpu_count() or 1)
 
 
 def unit(vectors: NDArray[np.floating]) -> Vector:
@@ -32,10 +35,11 @@ def pooled(windows: Sequence[Matrix]) -> Matrix:
     return unit(np.array([tokens.mean(0) for tokens in windows]))
 
 
-def open_network(path: Path) -> onnxruntime.InferenceSession:
+def open_network(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    # One thread: a small server has the event loop and training to run as well.
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    # Or a thread would spin between texts, on a small server that has the event loop and training to run as well.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
@@ -52,7 +56,7 @@ class Encoder:
         self.width: int = description["width"]
         self._opener, self._closer = description["opener"], description["closer"]
         self._tokenize = load_tokenizer(folder)
-        self._network = open_network(folder / NETWORK)
+        self._network = open_network(folder / NETWORK, THREADS)
 
     def windows(self, text: str) -> list[list[int]]:
         """Token ids in windows of even length, so that a long text is read to its end."""
@@ -65,11 +69,8 @@ class Encoder:
         # No batches: int8 scales are set per call, so a text's vector would depend on its neighbours.
         return [self._network.run(None, {"ids": np.array([ids])})[0][0] for ids in self.windows(text)]
 
-    def embed_windows(self, text: str) -> Matrix:
-        return pooled(self.embed_tokens(text))
-
     def embed(self, text: str) -> Vector:
-        return unit(self.embed_windows(text).mean(0))
+        return unit(pooled(self.embed_tokens(text)).mean(0))
 
     def embed_catalogue(self, texts: Sequence[str]) -> Matrix:
         """For fixed texts such as the lexicon's, kept beside the encoder. Never for what a person wrote."""

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.arrays import Places, Sparse, sparse_rows
 from engines.text.encoder import Vector, unit
 from engines.text.segmenter import HAN
 
@@ -48,9 +49,12 @@ class TfIdf:
         kept = np.sort(np.argsort(-counts, kind="stable")[: min(MAX_COLUMNS, max(1, np.count_nonzero(counts > 1)))])
         return cls(hashes[kept], (1 + np.log((1 + len(texts)) / (1 + counts[kept]))).astype(np.float32))
 
-    def weigh(self, text: Hashes) -> tuple[NDArray[np.intp], Vector]:
+    def weigh(self, text: Hashes) -> tuple[Places, Vector]:
         """The columns that are not zero, and their values."""
         hashes, counts = np.unique(text, return_counts=True)
         places = np.searchsorted(self.known, hashes)
         found = np.searchsorted(self.known, hashes, side="right") > places
         return places[found], unit((1 + np.log(counts[found])) * self.weights[places[found]])
+
+    def rows(self, texts: Iterable[Hashes]) -> Sparse:
+        return sparse_rows([self.weigh(text) for text in texts], len(self.known))

@@ -82,12 +82,10 @@ class Patient:
     """In years."""
     sex: Sex | None
 
-
-def patient_in(question: Question) -> Patient:
-    """What the fields give comes before what the text states."""
-    age = stated_age(question.full_text) if question.age is None else question.age
-    given: dict[str | None, Sex] = {"female": "female", "male": "male"}
-    return Patient(age, given.get(question.gender) or stated_sex(question.full_text))
+    def given(self, question: Question) -> "Patient":
+        """What a question's fields give comes before what its text states."""
+        sexes: dict[str | None, Sex] = {"female": "female", "male": "male"}
+        return Patient(self.age if question.age is None else question.age, sexes.get(question.gender) or self.sex)
 
 
 def stated_age(text: str) -> float | None:

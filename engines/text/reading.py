@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.text.encoder import Encoder, Matrix, Vector, pooled, unit
+from engines.text.patient import Patient, stated_age, stated_sex
 from engines.text.segmenter import Segmenter, normalise
 
 
@@ -37,6 +38,11 @@ class Reading:
     @cached_property
     def words(self) -> list[str]:
         return self._reader.segmenter.words(self.text)
+
+    @cached_property
+    def patient(self) -> Patient:
+        """As far as the text says."""
+        return Patient(stated_age(self.text), stated_sex(self.text))
 
     @property
     def windows(self) -> Matrix:

@@ -4,13 +4,11 @@ import asyncio
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 
+from benchmarks.unpaced import UNPACED
 from bot.policy import Policy
 from bot.service import Service
 from bot.settings import Settings
-from bot.telegram.pacing import Limits, Rate
 from engines.records import Member
-
-UNPACED = Limits(*[Rate(1000, 0.001)] * 3)
 
 SKIN = "I have an itchy red rash and eczema on my elbows. Which cream helps?"
 HEART = "My blood pressure pills make me dizzy and I get palpitations. Should I see a cardiologist?"
@@ -49,8 +47,8 @@ class Community:
         await self.stop()
         await self.start(settings, **options)
 
-    async def open(self):
-        await self.start()
+    async def open(self, **options):
+        await self.start(**options)
         self.moderator.say("/start")
         self.patient.say("/start")
         self.moderator.say("/setup", self.group)

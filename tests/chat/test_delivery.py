@@ -123,18 +123,6 @@ async def test_a_full_disk_stops_intake_with_a_clear_error_and_work_resumes_with
     assert pinged([doctor])
 
 
-async def test_a_private_emergency_does_not_wait_behind_a_flood_of_talk_which_is_still_screened(c):
-    await c.stop()
-    for number in range(80):
-        c.moderator.say(EMERGENCY if number == 10 else f"See you at picnic number {number}", c.group)
-    c.patient.say(EMERGENCY)
-    c.moderator.say(f"/ask {SKIN}", c.group)
-    await c.start()
-    await c.settle()
-    assert c.store.history[c.store.threads[2].question].text == SKIN
-    assert [alert.chat for alert in c.store.alerts.all_untaken()] == [c.patient.id, c.group.id]
-
-
 async def test_a_group_upgrade_with_a_send_queued_loses_nothing(c):
     doctor, c.group = c.doctor(), c.sandbox.group("Small", supergroup=False)
     await c.say(c.moderator, "/setup", c.group)

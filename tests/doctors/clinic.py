@@ -7,8 +7,9 @@ import numpy as np
 
 from engines.community import Community
 from engines.directory import Directory
-from engines.ranking import Request, Workload
+from engines.ranking import Request
 from engines.records import Answer, Member, Question
+from engines.workload import Usage, Workload
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 # Their profiles say nothing, so only a model that reads the history can tell a department's doctors apart.
@@ -67,9 +68,8 @@ def community(knowledge, members=DOCTORS, questions=(), contacts=()):
 def request(ranker, reading, department="dermatology", count=2, pinged=None, urgent=False, only=None, **workload):
     eligible = np.array([only is None or member.id in only for member in ranker.roster.members], bool)
     asked = Question(id="new", text=reading.text)
-    return Request(
-        asked, reading, START, {department: 1}, urgent, eligible, Workload(**workload), count, pinged or count
-    )
+    load = Workload(usage=Usage(workload.pop("answers", {})), **workload)
+    return Request(asked, reading, START, {department: 1}, urgent, eligible, load, count, pinged or count)
 
 
 def ids(matches):

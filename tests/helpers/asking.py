@@ -3,8 +3,9 @@ from datetime import timedelta
 import numpy as np
 
 from benchmarks.helpers_community import START, read
-from engines.ranking import Request, Workload
+from engines.ranking import Request
 from engines.records import Answer, Question
+from engines.workload import Workload
 
 
 def day(number):

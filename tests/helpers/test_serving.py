@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.helpers_community import SUBJECTS, community_of
 from engines.community import Contact
-from engines.ranking import Workload
 from engines.records import Member
+from engines.workload import Workload
 from tests.helpers.asking import day, ranked, request, thread
 
 LEARNED = pytest.mark.parametrize("kind", ["paper", "blend"])

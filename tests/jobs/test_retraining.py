@@ -67,7 +67,7 @@ def test_a_worse_model_is_rejected(store, knowledge):
 
 
 def test_serving_swaps_models_and_a_rollback_undoes_a_promotion(store, knowledge):
-    engines = LiveEngines(store, knowledge, {}, keep_vectors=False)
+    engines = LiveEngines(store, knowledge, {}, serving=False)
     assert chance_of_green(engines) > 0.8
     roll_back(store, "router", basis(store, knowledge), None)
     engines.refresh(store)

@@ -37,6 +37,6 @@ def test_a_released_database_opens_whole(dump, tmp_path):
 
 
 def test_a_database_from_a_newer_release_is_refused(store):
-    store.database.execute("UPDATE _sqlite_migrations SET name = '999_from_the_future'")
+    store.database.execute("UPDATE _sqlite_migrations SET name = '999_from_the_future' WHERE name = '001_first'")
     with pytest.raises(CareRelayError, match="newer CareRelay"):
         Store(store.folder)

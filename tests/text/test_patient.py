@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engines.records import Question
-from engines.text.patient import OLDEST, Patient, is_about_a_baby, patient_in, stated_age, stated_sex
+from engines.text.patient import OLDEST, Patient, is_about_a_baby, stated_age, stated_sex
 
 
 @pytest.mark.parametrize(
@@ -61,8 +61,9 @@ def test_is_about_a_baby(text, expected):
 
 def test_fields_come_before_the_text():
     text = "I'm a 30 year old man"
-    assert patient_in(Question(id="q", text=text, age=0, gender="F")) == Patient(0, "female")
-    assert patient_in(Question(id="q", text=text, gender="unknown")) == Patient(30, "male")
+    stated = Patient(stated_age(text), stated_sex(text))
+    assert stated.given(Question(id="q", text=text, age=0, gender="F")) == Patient(0, "female")
+    assert stated.given(Question(id="q", text=text, gender="unknown")) == Patient(30, "male")
 
 
 @given(

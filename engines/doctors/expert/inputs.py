@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engines.arrays import in_batches
 from engines.community import Community
 from engines.doctors.archive import Archive
 from engines.doctors.expert.background import FEW_REPLIES, Background
@@ -15,7 +16,6 @@ from engines.doctors.standing import Standing
 from engines.ranking import profile_phrases
 from engines.records import Question
 from engines.text.encoder import Matrix, unit
-from engines.text.patient import patient_in
 from engines.text.reading import Reading
 from engines.text.stop_words import content_words
 
@@ -45,7 +45,7 @@ def dossier_of(archive: Archive, standing: Standing, place: int) -> Dossier:
 
 def vectors_in(dossiers: Iterable[Dossier], community: Community) -> dict[str, Matrix]:
     texts = list(dict.fromkeys(text for dossier in dossiers for part in dossier for text in part))
-    batches = (texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE))
+    batches = in_batches(texts, TEXTS_AT_ONCE)
     return dict(zip(texts, (vector for batch in batches for vector in community.vectors(batch)), strict=True))
 
 
@@ -60,7 +60,7 @@ class Inputs:
         rare = counts.sum() < max(FEW_WORDS, len(content_words(reading.words)) / 2)
         related = self._background.related(reading.text, reading.vector)
         diseases = related if rare and self._variant.cold_start else related[:1]
-        details = [self._background.person(patient_in(question)), diseases]
+        details = [self._background.person(reading.patient.given(question)), diseases]
         shares = self._lda.shares(columns, counts)
         likeliest = np.argsort(-shares, kind="stable")[:TOPICS_READ]
         return self._allowed(

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import digamma
 
-from engines.doctors.arrays import Numbers
+from engines.arrays import Numbers
 from engines.text.encoder import Matrix, Vector
 
 TOPICS = "topics.npz"

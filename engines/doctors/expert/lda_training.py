@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from gensim.models import LdaModel
 
-from engines.doctors.arrays import Numbers
+from engines.arrays import Numbers
 from engines.doctors.expert.lda import Lda
 from engines.text.encoder import Encoder
 

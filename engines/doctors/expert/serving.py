@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engines.arrays import in_batches
 from engines.community import Community
 from engines.doctors.archive import Archive
 from engines.doctors.expert.background import Background
@@ -32,8 +33,7 @@ class Expert:
         dossiers = [dossier_of(archive, standing, place) for place in range(len(archive.roster.members))]
         known = dict(self._vectors)
         changed = [dossier for dossier in dict.fromkeys(dossiers) if hash(dossier) not in known]
-        for start in range(0, len(changed), DOCTORS_AT_ONCE):
-            batch = changed[start : start + DOCTORS_AT_ONCE]
+        for batch in in_batches(changed, DOCTORS_AT_ONCE):
             texts = vectors_in(batch, community)
             for dossier in batch:
                 known[hash(dossier)] = self._doctor_side.run(None, _alone(self._inputs.doctor(dossier, texts)))[0][0]

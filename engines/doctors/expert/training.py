@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
+from engines.arrays import Places
 from engines.community import Community
 from engines.descent import Plan, descend, one_thread, padded
 from engines.doctors.archive import Archive
-from engines.doctors.arrays import Rows
 from engines.doctors.expert.background import Background
 from engines.doctors.expert.export import exported
 from engines.doctors.expert.inputs import Dossier, Inputs, Sequences, dossier_of, vectors_in
@@ -23,7 +23,6 @@ from engines.doctors.expert.serving import VARIANT
 from engines.doctors.expert.variants import Variant
 from engines.doctors.lens import Lens
 from engines.doctors.lessons import Lesson, Period
-from engines.doctors.roster import Places
 from engines.doctors.standing import Standing
 from engines.text.encoder import Matrix, Vector
 from engines.trainable import Example
@@ -92,7 +91,7 @@ class TrainedExpert:
             whole = map(self._patient, steps[step][1])
             return [{name: rows[:TRAINING_TOKENS].copy() for name, rows in one.items()} for one in whole]
 
-        def loss_of(rows: Rows) -> Tensor:
+        def loss_of(rows: Places) -> Tensor:
             step = int(rows[0])
             return self._loss(*steps[step], patients(step))
 

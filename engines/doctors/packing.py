@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
+from engines.arrays import Numbers, Places, Sparse
 from engines.text.encoder import Matrix, Vector
 
-Rows = NDArray[np.intp]
-Numbers = NDArray[Any]
-Sparse = Any
+ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -31,23 +29,18 @@ class Packed:
     def joined(cls, parts: Sequence[Self]) -> Self:
         return cls(np.concatenate([part.numbers for part in parts]), np.concatenate([part.scales for part in parts]))
 
-    def __getitem__(self, rows: Rows | slice) -> Self:
+    def __getitem__(self, rows: Places | slice) -> Self:
         return type(self)(self.numbers[rows], self.scales[rows])
 
     def unpacked(self) -> Matrix:
         return self.numbers * self.scales[:, None]
 
-    def cosines(self, direction: Vector) -> Vector:
-        cosines: Vector = self.numbers.astype(np.float32) @ direction * self.scales
+    def cosines(self, direction: Vector, rows: Places) -> Vector:
+        # In parts that stay in the processor's cache while they are widened and multiplied.
+        parts = np.split(rows, range(ROWS_AT_ONCE, len(rows), ROWS_AT_ONCE))
+        products = [self.numbers.take(part, 0).astype(np.float32) @ direction for part in parts]
+        cosines: Vector = np.concatenate(products) * self.scales[rows]
         return cosines
-
-
-def sparse_rows(rows: Sequence[tuple[Numbers, Numbers]], width: int) -> Sparse:
-    """Each row is its columns and their values."""
-    starts = np.cumsum([0, *(len(columns) for columns, _ in rows)])
-    columns = np.concatenate([np.zeros(0, np.int32), *(columns for columns, _ in rows)]).astype(np.int32)
-    values = np.concatenate([np.zeros(0, np.float32), *(values for _, values in rows)]).astype(np.float32)
-    return sparse.csr_matrix((values, columns, starts), (len(rows), width))
 
 
 def strongest(table: Sparse, count: int) -> Sparse:
@@ -58,9 +51,3 @@ def strongest(table: Sparse, count: int) -> Sparse:
     kept.data[order[np.arange(len(order)) - table.indptr[owners] >= count]] = 0
     kept.eliminate_zeros()
     return kept
-
-
-def largest(scores: Numbers, allowed: NDArray[np.bool_], count: int) -> Rows:
-    """In no order."""
-    rows = np.flatnonzero(allowed)
-    return rows if len(rows) <= count else rows[np.argpartition(-scores[rows], count)[:count]]

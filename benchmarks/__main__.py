@@ -1,0 +1,101 @@
+"""Prints each speed figure beside its baseline and its goal, and exits 1 if a goal is missed.
+
+    python -m benchmarks DATA
+
+DATA holds the public sets. docs/benchmarks.md gives the method.
+"""
+
+import argparse
+import asyncio
+import json
+import shutil
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+
+import psutil
+
+from benchmarks.console import time_pages
+from benchmarks.filters import time_filters
+from benchmarks.flood import first_look_misses, time_flood
+from benchmarks.goals import HEADING, Figure
+from benchmarks.harness import SERVE, Running, running
+from benchmarks.importing import time_import
+from benchmarks.public_sets import mixed_community, read_records, short_questions, text_of
+from benchmarks.serving import Clinic, reply_figure, time_plain_bot, time_start, time_training
+from benchmarks.synthetic import grow
+from bot.sandbox import Sandbox
+from engines.text.encoder_cache import load_encoder
+from jobs.knowledge import Knowledge
+from storage.importers.community_file import import_files
+from storage.store import Store
+
+REAL_QUESTIONS = 2000
+LARGE = {"doctors": 50_000, "peers": 50_000, "questions": 200_000}
+FILTERED = 506
+
+
+async def _until_quiet(bot: Running) -> None:
+    """It is ready before it has read its history."""
+    while await asyncio.to_thread(psutil.Process(bot.process.pid).cpu_percent, 3) > 20:
+        pass
+
+
+async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
+    texts, cases = short_questions(data, "test"), read_records(data / "screening/test.jsonl.gz")
+    talk = [text_of(case) for case in cases if case["truth"] == "chatter"]
+    knowledge = Knowledge.load(load_encoder(), scratch)
+    for figure in (*time_import(data / "osm-help/train.jsonl.gz", scratch), *first_look_misses(knowledge, cases)):
+        yield figure
+    plain = await time_plain_bot(scratch, iter(texts), talk)
+
+    (file := scratch / "real.jsonl").write_text("\n".join(map(json.dumps, mixed_community(data, REAL_QUESTIONS))))
+    small, large = scratch / "small", scratch / "large"
+    async with Sandbox() as sandbox:
+        with closing(Store(small)) as store:
+            import_files(store, [file])
+            clinic = Clinic.open(sandbox, store, cycle(texts))
+            async for figure in time_training(clinic, plain):
+                yield figure
+            yield await time_start(clinic, plain)
+            async with running(SERVE, sandbox, small, clinic.moderator) as bot:
+                await _until_quiet(bot)
+                yield reply_figure("Ask to first ping, with trained models", await clinic.time_questions(), plain)
+                small_pages = await time_pages(clinic)
+                async for figure in time_flood(clinic, talk, plain):
+                    yield figure
+
+        shutil.copytree(small, large)
+        with closing(Store(large)) as store:
+            grow(store, knowledge, **LARGE)
+            clinic = replace(clinic, store=store)
+            async with running(SERVE, sandbox, large, clinic.moderator) as bot:
+                await _until_quiet(bot)
+                yield reply_figure("The same, large synthetic community", await clinic.time_questions(), plain)
+                pages = await time_pages(clinic)
+                yield Figure("Start to ready, large", f"{bot.seconds_to_start:.1f} s, {bot.peak_mb:,.0f} MB")
+            page = max(pages, key=pages.get)
+            what, baseline = f"Slowest console page, large: `{page}`", f"2,000 questions: {small_pages[page]:.0f} ms"
+            yield Figure(what, f"{pages[page]:.0f} ms", baseline, "150 ms", pages[page] <= 150)
+
+    for figure in time_filters(small, large, texts[-FILTERED:]):
+        yield figure
+
+
+async def main(data: Path) -> bool:
+    met = True
+    print(HEADING)
+    with tempfile.TemporaryDirectory() as scratch:
+        async for figure in figures(data, Path(scratch)):
+            print(figure, flush=True)
+            met &= figure.met
+    return met
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    raise SystemExit(not asyncio.run(main(parser.parse_args().data.resolve())))

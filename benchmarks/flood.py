@@ -1,0 +1,76 @@
+"""Floods of real small talk in a group, and what the first look at each message misses."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator, Sequence
+from itertools import cycle, islice
+
+from benchmarks.goals import Figure
+from benchmarks.public_sets import Record, text_of
+from benchmarks.serving import Clinic, Plain
+from bot.sandbox import Group
+from jobs.knowledge import Knowledge
+
+BURST = 5000
+STEADY_RATE, STEADY_SECONDS = 500, 20
+TALKERS = 50
+
+
+async def _enabled_group(clinic: Clinic) -> Group:
+    group = clinic.sandbox.group("Talk")
+    clinic.moderator.say("/setup", group)
+    await clinic.settle()
+    return group
+
+
+async def time_flood(clinic: Clinic, talk: Sequence[str], plain: Plain) -> AsyncIterator[Figure]:
+    sandbox, inbox = clinic.sandbox, clinic.store.inbox
+    lines = zip(cycle([sandbox.person("Talker") for _ in range(TALKERS)]), cycle(talk))
+
+    def say(count: int, group: Group) -> None:
+        for talker, text in islice(lines, count):
+            talker.say(text, group)
+
+    async def wait_for(condition: object) -> float:
+        await sandbox.until(lambda: not sandbox.pending_updates and condition(), timeout=600)
+        return time.monotonic() - started
+
+    say(BURST, await _enabled_group(clinic))
+    started = time.monotonic()
+    rate, in_full = BURST / await wait_for(lambda: not inbox.unread(1)), await wait_for(lambda: not inbox.next())
+    baseline = f"plain bot: {plain.talk_a_second:.0f}"
+    yield Figure(f"Group talk, a burst of {BURST:,}", f"{rate:,.0f} a second", baseline, "500", rate >= 500)
+    yield Figure(
+        "Until the encoder has read it all too", f"{in_full:.0f} s", f"plain bot: {BURST / plain.talk_a_second:.0f} s"
+    )
+
+    group, asked = await _enabled_group(clinic), []
+    # A group may be sent only 20 messages a minute, and talk raises some false alarms, so questions have others.
+    others = [await _enabled_group(clinic) for _ in range(STEADY_SECONDS // 2)]
+    started = time.monotonic()
+    for tick in range(20 * STEADY_SECONDS):
+        say(STEADY_RATE // 20, group)
+        if tick % 20 == 19:
+            where = others[len(asked) // 2]
+            asked.append((where, sandbox.person("Patient").say(f"/ask {next(clinic.texts)}", where)))
+        await asyncio.sleep(started + (tick + 1) / 20 - time.monotonic())
+    behind = await wait_for(lambda: not inbox.unread(1)) - STEADY_SECONDS
+    await wait_for(lambda: not inbox.next())
+    slowest = max(
+        next(one for one in where.received if one.reply_to is question and "Question #" in one.text).sent_at
+        - question.sent_at
+        for where, question in asked
+    )
+    what = f"Slowest card of {len(asked)}, amid {STEADY_RATE} messages a second"
+    yield Figure(what, f"{slowest:.2f} s; talk {behind:.2f} s behind", "", "1 s", slowest <= 1 and behind <= 1)
+
+
+def first_look_misses(knowledge: Knowledge, cases: Sequence[Record]) -> Iterator[Figure]:
+    """A miss waits for the encoder until the flood lets up."""
+    screener = knowledge.screener
+    urgent = [case for case in cases if case["truth"] == "emergency"]
+    for name, crises in (("Emergencies", False), ("Suicide-risk messages", True)):
+        readings = [knowledge.reader.read(text_of(one)) for one in urgent if (one["source"] == "psyguard") == crises]
+        caught = [reading for reading in readings if screener.screen(reading).urgent]
+        at_once = sum(map(screener.is_suspect, caught))
+        yield Figure(f"{name} caught at once in a flood", f"{at_once} of {len(readings)}", f"in full: {len(caught)}")

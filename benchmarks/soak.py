@@ -1,0 +1,150 @@
+"""Sends real questions through the bot and the sandbox, with `kill -9` at random moments.
+
+    python -m benchmarks.soak DATA [--questions 10000] [--kills 50]
+
+The kills fall in the first half. One process then serves the whole second half, which shows whether its memory grows.
+Exits 1 if a question or an answer is lost, or if the memory does not stay flat.
+"""
+
+import argparse
+import asyncio
+import random
+import re
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import cycle, pairwise
+from pathlib import Path
+
+from benchmarks.harness import UNPACED, enrol, is_idle, running
+from benchmarks.public_sets import short_questions
+from bot.sandbox import ChatMessage, Person, Sandbox
+from engines.lexicon.lexicon import BUILT_IN
+from storage.store import Store
+
+DOCTORS_PER_DEPARTMENT = 4
+# The rest of their pings are ignored.
+ANSWERED, PASSED = 0.5, 0.4
+ACCEPTED = 0.7
+UNREAD_AT_MOST = 10
+STRETCHES = 5
+MOST_GROWTH = 0.1
+
+
+def number_in(message: ChatMessage) -> int:
+    return int(re.search(r"#(\d+)", message.text)[1])
+
+
+class Crowd:
+    """Patients who ask and accept, and doctors who answer, pass or ignore. All of it is judged from what they see."""
+
+    def __init__(self, sandbox: Sandbox, store: Store, texts: Iterator[str], chance: random.Random) -> None:
+        self._sandbox, self._store, self._texts, self._chance = sandbox, store, texts, chance
+        (moderator := sandbox.person("Moderator")).say("/start")
+        for number, department in enumerate(BUILT_IN * DOCTORS_PER_DEPARTMENT):
+            enrol(sandbox, store, f"Doctor {number}", role="doctor", departments=[department])
+        self.moderator, self.asked = moderator, {}
+        self._pinged_with: dict[int, str] = {}
+        self._answers: list[tuple[int, str]] = []
+        self._calls_read, self._messages_read = 0, Counter[Person]()
+
+    async def ask(self, count: int) -> None:
+        """As fast as the bot takes them."""
+        for _ in range(count):
+            patient = self._sandbox.person("Patient", id=1_000_000 + len(self.asked))
+            self.asked[patient] = patient.say(next(self._texts)).text
+            await self._sandbox.until(self._has_room, timeout=120)
+
+    async def settle(self) -> None:
+        await self._sandbox.until(lambda: not self._react() and is_idle(self._sandbox, self._store), timeout=600)
+
+    def _has_room(self) -> bool:
+        self._react()
+        unread = self._sandbox.pending_updates + len(self._store.inbox.unread(UNREAD_AT_MOST))
+        return unread < UNREAD_AT_MOST and self._store.outbox.count_waiting() < 10 * UNREAD_AT_MOST
+
+    def _react(self) -> bool:
+        calls, self._calls_read = self._sandbox.calls[self._calls_read :], len(self._sandbox.calls)
+        sent = [call for call in calls if call.method == "sendMessage"]
+        for person in dict.fromkeys(self._sandbox.world.chats[call.parameters["chat_id"]] for call in sent):
+            news, self._messages_read[person] = person.history[self._messages_read[person] :], len(person.history)
+            for message in news:
+                self._read(person, message)
+        return bool(sent)
+
+    def _read(self, person: Person, message: ChatMessage) -> None:
+        draw = self._chance.random()
+        if "Where does this belong?" in message.text:
+            # They replied to a ping that the bot sent just before a kill, and never came to know of.
+            person.press(message, f"Answer #{number_in(message.reply_to.reply_to)}:")
+        elif message.button("Answer"):
+            self._pinged_with[number_in(message)] = message.text
+            if message.button("Pass") and draw < ANSWERED:
+                self._answers.append((number_in(message), f"A made-up answer, number {len(self._answers)}."))
+                person.say(self._answers[-1][1], reply_to=message)
+            elif message.button("Pass") and draw < ANSWERED + PASSED:
+                person.press(message, "Pass")
+        elif message.button("Accept") and draw < ACCEPTED:
+            person.press(message, "Accept")
+
+    def fates(self) -> Counter[str]:
+        fates, shown = Counter[str](), {}
+        reported = {number_in(one) for one in self.moderator.received if "Waiting" in one.text}
+        for patient, text in self.asked.items():
+            number = next((number_in(one) for one in patient.received if "Question #" in one.text), None)
+            shown[number] = "\n".join(one.text for one in patient.received)
+            if text in self._pinged_with.get(number, ""):
+                fates["reached a doctor"] += 1
+            else:
+                fates["reported as waiting" if number in reported and "⏳" in shown[number] else "lost"] += 1
+        fates.update(
+            "answers delivered" if text in shown.get(number, "") else "answers lost" for number, text in self._answers
+        )
+        return fates
+
+
+async def _with_kills(crowd: Crowd, sandbox: Sandbox, data: Path, stops: Sequence[int], chance: random.Random) -> None:
+    for start, stop in pairwise([0, *stops]):
+        async with running(UNPACED, sandbox, data, crowd.moderator) as bot:
+            await crowd.ask(stop - start)
+            await asyncio.sleep(chance.random() / 10)
+            bot.process.kill()
+            await bot.process.wait()
+
+
+async def soak(texts: Sequence[str], count: int, kills: int, seed: int, data: Path) -> bool:
+    chance, started, megabytes = random.Random(seed), time.monotonic(), []
+    async with Sandbox(flood_limits=False) as sandbox:
+        with closing(Store(data)) as store:
+            crowd = Crowd(sandbox, store, cycle(chance.sample(texts, len(texts))), chance)
+            await _with_kills(crowd, sandbox, data, sorted(chance.sample(range(1, count // 2), kills)), chance)
+            async with running(UNPACED, sandbox, data, crowd.moderator) as bot:
+                for left in range(STRETCHES, 0, -1):
+                    await crowd.ask((count - len(crowd.asked)) // left)
+                    await crowd.settle()
+                    megabytes.append(bot.memory_mb())
+            sent = sum(call.method == "sendMessage" and call.status == 200 for call in sandbox.calls)
+            (meant,) = store.database.execute("SELECT count(*) FROM outbox WHERE message IS NOT NULL").fetchone()
+            stored = store.history.count()
+    fates, growth = crowd.fates(), megabytes[-1] / megabytes[0] - 1
+    print(f"{count:,} questions, {kills} kills, {time.monotonic() - started:.0f} s; {stored:,} questions stored")
+    names = "reached a doctor", "reported as waiting", "lost", "answers delivered", "answers lost"
+    print(", ".join(f"{fates[fate]:,} {fate}" for fate in names))
+    print(f"{sent:,} messages sent, of which {sent - meant:,} repeats")
+    print(f"Memory through the second half: {', '.join(f'{one:.0f}' for one in megabytes)} MB, or {growth:+.1%}")
+    return not (fates["lost"] or fates["answers lost"]) and stored == count and growth <= MOST_GROWTH
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--questions", type=int, default=10_000)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    questions = short_questions(options.data, "train")
+    with tempfile.TemporaryDirectory() as scratch:
+        sound = asyncio.run(soak(questions, options.questions, options.kills, options.seed, Path(scratch) / "data"))
+    raise SystemExit(not sound)

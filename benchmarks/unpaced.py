@@ -1,0 +1,16 @@
+"""`carerelay serve` without the waits for Telegram's limits, which would make the soak take hours."""
+
+from functools import partial
+
+from bot.cli import app, running
+from bot.service import Service
+from bot.telegram.pacing import Limits, Rate
+
+UNPACED = Limits(*[Rate(1000, 0.001)] * 3)
+
+if __name__ == "__main__":
+    import sys
+
+    running.Service = partial(Service, limits=UNPACED)
+    sys.argv[1:] = ["serve"]
+    app.main()

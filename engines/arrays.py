@@ -1,0 +1,35 @@
+"""Kinds of array, and the few operations on them, that several engines use."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Item = TypeVar("Item")
+
+Numbers = NDArray[Any]
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]
+"""Positions in a list, such as a roster, or rows of a table."""
+Sparse = Any
+
+
+def sparse_rows(rows: Sequence[tuple[Numbers, Numbers]], width: int) -> Sparse:
+    """Each row is its columns and their values."""
+    starts = np.cumsum([0, *(len(columns) for columns, _ in rows)], dtype=np.int32)
+    columns = np.concatenate([np.zeros(0, np.int32), *(columns for columns, _ in rows)], dtype=np.int32)
+    values = np.concatenate([np.zeros(0, np.float32), *(values for _, values in rows)], dtype=np.float32)
+    return sparse.csr_matrix((values, columns, starts), (len(rows), width))
+
+
+def largest(scores: Numbers, allowed: Mask, count: int) -> Places:
+    """In no order."""
+    places = np.flatnonzero(allowed)
+    return places if len(places) <= count else places[np.argpartition(-scores[places], count)[:count]]
+
+
+def in_batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    """At least one, even if it is empty."""
+    return (items[start : start + size] for start in range(0, max(1, len(items)), size))
