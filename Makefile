@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench messages
+.PHONY: install demo test lint bench soak messages
 
 install: .venv/installed
 
@@ -9,6 +9,7 @@ demo: .venv/installed
 	$(BIN)/carerelay demo
 
 test: lint
+	tests/install-programs
 	$(BIN)/pytest -ra
 
 lint: .venv/installed-for-tests
@@ -20,9 +21,10 @@ lint: .venv/installed-for-tests
 # DATA holds the public question sets, which are not shipped. See docs/benchmarks.md.
 DATA ?= ../shared/data
 bench: .venv/installed
-	$(BIN)/python -m benchmarks.replay $(DATA)
-	$(BIN)/python -m benchmarks.serving $(DATA)
-	$(BIN)/python -m benchmarks.crowd
+	$(BIN)/python -m benchmarks $(DATA)
+
+soak: .venv/installed
+	$(BIN)/python -m benchmarks.soak $(DATA)
 
 # After changing a message: brings the template and every translation up to date.
 messages: .venv/installed

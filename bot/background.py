@@ -12,12 +12,13 @@ from typing import Any, TypeVar
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bot.clock import Clock
 from bot.desk import Desk
 from bot.life.deadlines import CHORES
 from bot.live_engines import LiveEngines
 from bot.people.privacy import erase_expired
 from bot.people.quiet_hours import zone_called
-from bot.relay import Clock, Relay
+from bot.relay import Relay
 from bot.review.digests import send_digests
 from jobs import daily
 from jobs.child import cause_of

@@ -33,9 +33,16 @@ class Desk:
 
     async def read(self, work: Callable[[Relay], Result]) -> Result:
         """A locked database or a full disk holds the work up until it passes, and never drops it."""
+
+        def tidily() -> Result:
+            try:
+                return work(self._relay)
+            finally:
+                self._relay.engines.put_readings_away()
+
         while True:
             try:
-                return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._relay)
+                return await asyncio.get_running_loop().run_in_executor(self._thread, tidily)
             except Exception as error:
                 if not is_unavailable(error):
                     raise
@@ -51,7 +58,6 @@ class Desk:
                 relay.load_policy()
                 result = work(relay)
                 settle(relay)
-                relay.engines.put_readings_away()
                 return result
 
         result = await self.read(transact)

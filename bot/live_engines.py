@@ -59,6 +59,7 @@ class LiveEngines:
             community = self._knowledge.community(store, self._serving)
             self.lineup = Lineup(store, self._knowledge, self._pins, community, self.lineup).load_all()
             self._revision, self._rested_at = revision, started + (time.monotonic() - started) / REFRESH_SHARE
+            store.models.delete_retired_files()
 
     @property
     def directory(self) -> Directory:
@@ -77,7 +78,10 @@ class LiveEngines:
 
     def read(self, text: str) -> Reading:
         """Nothing is stored unless `keep` is called."""
-        return self._at_hand.get(text) or self._knowledge.recall(self._store, text)
+        reading = self._at_hand.get(text) or self._knowledge.recall(self._store, text)
+        if self._serving:
+            self._at_hand[text] = reading
+        return reading
 
     def screen(self, text: str) -> Screening:
         return self.screener.screen(self.read(text))
@@ -88,7 +92,6 @@ class LiveEngines:
     def keep(self, reading: Reading) -> Reading:
         if self._serving:
             self._knowledge.keep(self._store, reading)
-            self._at_hand[reading.text] = reading
         return reading
 
     def put_readings_away(self) -> None:

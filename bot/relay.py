@@ -1,26 +1,16 @@
 """What every use case works with."""
 
-import secrets
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 
-from bot.happenings import Press, Said, Sender
+from bot.happenings import Sender
 from bot.language import Catalogues, Translate
 from bot.live_engines import LiveEngines
 from bot.messages import Message
 from bot.policy import Policy
-from storage.attachments import Attachment
-from storage.outbox import DELETION, Body, Post
+from bot.posting import Posting
 from storage.people import HelperRole, Person
-from storage.store import Store
 from storage.threads import Thread
-
-Clock = Callable[[], datetime]
-
-
-def wall_clock() -> datetime:
-    return datetime.now(UTC)
 
 
 def start_link(bot_username: str, payload: str) -> str:
@@ -32,11 +22,9 @@ class Refusal(Exception):
 
 
 @dataclass
-class Relay:
-    store: Store
+class Relay(Posting):
     engines: LiveEngines
     owner: int | None
-    clock: Clock = wall_clock
     defaults: Policy = field(default_factory=Policy)
     catalogues: Catalogues = field(default_factory=Catalogues)
     bot_username: str = ""
@@ -95,88 +83,8 @@ class Relay:
     def link(self, payload: str) -> str:
         return start_link(self.bot_username, payload)
 
-    def say(
-        self,
-        chat: int,
-        message: Message | str,
-        kind: str = "note",
-        subject: int | None = None,
-        *,
-        thread: int | None = None,
-        topic: int | None = None,
-        reply_to: int | None = None,
-        urgent: bool = False,
-        edit_only: bool = False,
-        anew: bool = False,
-    ) -> None:
-        """Queues a message. Unless `anew`, it edits any earlier one in the chat with the same kind and subject."""
-        serial = secrets.randbits(62) if anew or subject is None else 0
-        post = Post(
-            chat=chat,
-            kind=kind,
-            subject=subject or 0,
-            serial=serial,
-            thread=thread,
-            topic=topic,
-            reply_to=reply_to,
-            urgent=urgent,
-            edit_only=edit_only,
-        )
-        self._put(post, message)
-
-    def rewrite(self, old: Post, message: Message | str) -> None:
-        self._put(
-            Post(
-                chat=old.chat,
-                kind=old.kind,
-                subject=old.subject,
-                serial=old.serial,
-                thread=old.thread,
-                urgent=old.urgent,
-            ),
-            message,
-        )
-
-    def _put(self, post: Post, message: Message | str) -> None:
-        bodies = (Message([message]) if isinstance(message, str) else message).bodies()
-        self._queue(post, bodies)
-
-    def _queue(self, post: Post, bodies: list[Body]) -> None:
-        self.store.outbox.put(replace(post, written_at=self.clock()), bodies, blank=Message(["…"]).bodies()[0])
-
-    def copy(self, chat: int, attachment: Attachment, thread: Thread) -> None:
-        topic = thread.topic if chat == thread.chat else None
-        post = Post(chat=chat, kind="media", subject=attachment.id, thread=thread.id, topic=topic, urgent=thread.urgent)
-        self._queue(post, [{"copy": attachment.message, "from": attachment.chat, "caption": f"#{thread.id}"}])
-
-    def take_back_copies(self, attachment: Attachment, except_from: Set[int]) -> None:
-        for post in self.store.outbox.about("media", attachment.id):
-            if post.chat not in except_from:
-                self._queue(Post(chat=post.chat, kind="media", subject=attachment.id, edit_only=True), [DELETION])
-
-    def delete(self, chat: int, message: int) -> None:
-        """For a message that somebody else wrote."""
-        self._queue(Post(chat=chat, kind="deletion", subject=message, message=message), [DELETION])
-
-    def send_file(self, chat: int, name: str, content: str, caption: str) -> None:
-        post = Post(chat=chat, kind="file", subject=0, serial=secrets.randbits(62))
-        self._queue(post, [{"file": name, "content": content, "caption": caption}])
-
-    def reply(self, said: Said, message: Message | str, kind: str = "note") -> None:
-        self.say(said.chat, message, kind, topic=said.topic, reply_to=None if said.private else said.message)
-
-    def tell_asker(
-        self, thread: Thread, message: Message | str, kind: str = "note", subject: int | None = None, anew: bool = False
-    ) -> None:
-        where, topic = thread.chat, thread.topic
-        self.say(where, message, kind, subject, thread=thread.id, topic=topic, reply_to=thread.message, anew=anew)
-
     def tell_moderators(
         self, words: Callable[[Translate], Message | str], kind: str = "note", subject: int | None = None
     ) -> None:
         for moderator in self.moderators():
             self.say(moderator, words(self.language_of(moderator)), kind, subject)
-
-    def replace_pressed(self, press: Press, message: Message | str) -> None:
-        if post := self.store.outbox.at(press.chat, press.message):
-            self.rewrite(post, message)

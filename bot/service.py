@@ -13,11 +13,12 @@ from telegram import Bot
 from telegram.error import BadRequest, InvalidToken
 
 from bot.background import Background
+from bot.clock import Clock, wall_clock
 from bot.console.site import Console
 from bot.desk import Desk
 from bot.live_engines import LiveEngines
 from bot.policy import Policy
-from bot.relay import Clock, Relay, wall_clock
+from bot.relay import Relay
 from bot.settings import Settings
 from bot.telegram.connection import make_bot, patiently, set_menus
 from bot.telegram.intake import Intake
@@ -114,7 +115,7 @@ class Service:
         return engines
 
     def _relay(self, bot: Bot, store: Store) -> Relay:
-        relay = Relay(store, self.engines, self.settings.owner, self.clock, self.policy)
+        relay = Relay(store, self.clock, self.engines, self.settings.owner, self.policy)
         relay.bot_username, relay.hears_group_talk = bot.username, bool(bot.can_read_all_group_messages)
         relay.console_url = str(self.settings.console_url or self.url).rstrip("/")
         store.notes.set("bot username", bot.username)

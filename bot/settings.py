@@ -53,10 +53,9 @@ class Settings(BaseSettings):
     @classmethod
     def only(cls, **given: Any) -> Self:
         """The defaults and what is given, whatever the environment and .env say."""
-        defaults: dict[str, Any] = {name: field.default for name, field in cls.model_fields.items()} | {
-            "_env_file": None
-        }
-        return cls(**(defaults | given))
+        values: dict[str, Any] = {name: field.default for name, field in cls.model_fields.items()}
+        values.update(given, _env_file=None)
+        return cls(**values)
 
     @property
     def workshop(self) -> Workshop:

@@ -1,103 +1,34 @@
 """Retrains an engine and promotes what wins. The path is the same for all of them."""
 
 import tempfile
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 
-from engines.community import Community
 from engines.errors import CareRelayError, Skipped
-from engines.records import Member, Question
-from engines.trainable import Candidate, Kind, Trainable
-from jobs import holdout
-from jobs.catalogue import Catalogue
+from engines.trainable import Candidate
 from jobs.child import cause_of
 from jobs.contest import LIVE, STARTER, Contest
-from jobs.knowledge import Knowledge
-from jobs.live_models import Basis, live_record, load_live
+from jobs.live_models import Basis, load_live
 from jobs.memory import free_memory_mb
+from jobs.planning import Plan, Planner
 from jobs.promotion import Promotion, conclude
 from jobs.remote.upload import Upload
 from jobs.turn import training_turn
-from storage.registry import Model, Run, Source
-from storage.store import Store
+from storage.registry import Model, Run
 
 REFIT = "refit"
 
 
-@dataclass(frozen=True)
-class Plan:
-    questions: Sequence[Question]
-    """The labelled ones, oldest first."""
-    held_out: set[str]
-    rival: Model | None
-    """The live model, unless it is the starter or has to go whoever wins."""
-
-
 @dataclass
-class Trainer:
-    """For one run: it reads the community once, when it first needs it."""
-
-    store: Store
-    knowledge: Knowledge
-    name: str
-    pin: Kind | None = None
+class Trainer(Planner):
     free_memory_mb: Callable[[], int] = free_memory_mb
-
-    @cached_property
-    def community(self) -> Community:
-        return replace(self.knowledge.community(self.store), members=self.store.members.learnable())
-
-    @cached_property
-    def basis(self) -> Basis:
-        return Basis(self.knowledge.reader.encoder.version, self.community.directory.ids)
-
-    @cached_property
-    def outdated(self) -> list[Model]:
-        """Those that no longer fit the community, or that learned from something since erased or taken back."""
-        models, allowed = self.store.models, self.sources(self.community.history)
-        return [one for one in models.good(self.name) if not self.basis.fits(one) or models.sources(one) - allowed]
-
-    @cached_property
-    def _engine(self) -> Trainable:
-        return Catalogue(self.knowledge, self.community).trainable(self.name)
-
-    def sources(self, questions: Sequence[Question]) -> set[Source]:
-        """The router reads only its labelled questions. The others read the whole history, and helpers' profiles."""
-        if self.name == "router":
-            return {(question.id, "") for question in questions}
-        helpers = {("", member.id) for member in self.community.members if member.role != "patient"}
-        described = (
-            one for one in self.community.members if any(getattr(one, name) for name in Member.SELF_DESCRIPTION)
-        )
-        return (
-            helpers
-            | {("", f"{member.id}\ndescription") for member in described}
-            | {(one.id, id) for one in self.community.history for id in ("", *(a.id for a in one.answers))}
-        )
-
-    def plan(self) -> Plan:
-        if self.pin == "starter":
-            raise Skipped("A setting pins the starter.")
-        live = live_record(self.store, self.name, self.basis, self.pin)
-        return self._plan_against(live if live and live.kind != "starter" and live not in self.outdated else None)
-
-    def is_due(self) -> bool:
-        """Whether a night's retraining would be worth its while."""
-        if self.outdated:
-            return True
-        try:
-            labels, last = len(self.plan().questions), self.store.runs.last_compared(self.name)
-        except Skipped:
-            return False
-        return last is None or abs(labels - last.labels) >= holdout.FEWEST_ROWS
 
     def evaluate(self) -> Contest:
         """Every kind of model side by side. Changes nothing that is live."""
         with training_turn(self.store) as scratch:
-            contest = self._contest(self._plan_against(None).held_out)
+            contest = self._contest(self.plan_against(None).held_out)
             contest.judge(STARTER.name, contest.engine.starter())
             contest.fit_candidates(scratch, studies=True)
         return contest
@@ -119,13 +50,6 @@ class Trainer:
                 conclude(self.store, run, promotion, self.outdated)
         return run
 
-    def _plan_against(self, rival: Model | None) -> Plan:
-        questions = [question for question in self.community.history if self._engine.is_labelled(question)]
-        seen = self.store.models.questions_seen(rival) if rival else set()
-        if reason := self._engine.shortfall(questions) or holdout.shortfall(questions, seen):
-            raise Skipped(f"Too little data: {reason}.")
-        return Plan(questions, holdout.held_out(questions, seen), rival)
-
     def _contest(self, held_out: set[str]) -> Contest:
         contest = Contest.over(self.knowledge, self.community, self.name, held_out)
         contest.free_memory_mb = self.free_memory_mb
@@ -133,7 +57,7 @@ class Trainer:
 
     def _compete(self, run: Run, scratch: Path, upload: Upload | None) -> Promotion | None:
         # First, so that a model that does not load is set aside before the plan counts on it.
-        _, live_model = load_live(self.store, self.name, self._engine, self.basis, self.pin)
+        _, live_model = load_live(self.store, self.name, self.engine, self.basis, self.pin)
         plan = self.plan()
         contest = self._contest(upload.ticket.held_out if upload else plan.held_out)
         if plan.rival:
@@ -157,21 +81,14 @@ class Trainer:
 
     def _enter_upload(self, contest: Contest, upload: Upload) -> None:
         ticket, result = upload.ticket, upload.result
-        if Basis(ticket.encoder, ticket.departments) != self.basis or ticket.sources - self.sources(
-            self.community.history
-        ):
+        erased = ticket.sources - self.sources(self.community.history)
+        if erased or Basis(ticket.encoder, ticket.departments) != self.basis:
             raise CareRelayError("Something was erased, or the departments changed, while the worker was training.")
-        if (
-            self.pin not in (None, result.kind)
-            or result.kind == "starter"
-            or result.name in (LIVE, REFIT, STARTER.name)
-        ):
+        reserved = result.kind == "starter" or result.name in (LIVE, REFIT, STARTER.name)
+        if reserved or self.pin not in (None, result.kind):
             raise CareRelayError("The worker sent a kind of model that was not asked for.")
-        contest.seed, contest.device, contest.questions_per_second = (
-            result.seed,
-            result.device,
-            result.questions_per_second,
-        )
+        contest.seed, contest.device = result.seed, result.device
+        contest.questions_per_second = result.questions_per_second
         contest.enter(upload.candidate, upload.trial)
         # The refit has seen the held-out questions, so it should be no worse on them.
         contest.judge(REFIT, contest.engine.load(result.kind, upload.final))
@@ -188,11 +105,8 @@ class Trainer:
             questions = [question for question in plan.questions if question.id in upload.ticket.labelled]
             folder, sources = upload.final, upload.ticket.sources
         else:
-            folder, questions, sources = (
-                contest.refit(winner, scratch),
-                list(plan.questions),
-                self.sources(plan.questions),
-            )
+            folder, questions = contest.refit(winner, scratch), list(plan.questions)
+            sources = self.sources(questions)
         dates = [question.asked_at for question in questions if question.asked_at]
         model = Model(
             engine=self.name,

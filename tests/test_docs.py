@@ -6,7 +6,7 @@ from typer.main import get_command
 
 from bot.cli.app import app
 from bot.handlers.commands import COMMANDS
-from bot.people.preferences import PREFERENCES
+from bot.people.preference_form import PREFERENCES
 from bot.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[1]

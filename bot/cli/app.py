@@ -96,7 +96,7 @@ def restore(file: Path) -> None:
 @app.command()
 def invitations() -> None:
     """Write a one-time link for each imported helper who has no Telegram id, as CSV."""
-    from bot.cli.keeping import list_invitations
+    from bot.cli.inviting import list_invitations
 
     list_invitations()
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
 
+from bot.clock import wall_clock
 from bot.live_engines import LiveEngines
 from bot.panels import Case
 from bot.policy import Policy
-from bot.relay import wall_clock
 from bot.settings import load_settings
 from engines.ranking import Match
 from engines.records import Question

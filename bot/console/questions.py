@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from bot.console.visit import PAGE_SIZE, Page, Visit
 from bot.relay import Relay
+from bot.spreadsheets import as_text
 from storage.search import find_questions, question_at
 
 ROWS_AT_ONCE = 2000
@@ -24,11 +25,6 @@ def imported_page(visit: Visit) -> Page:
     if id is None or store.threads.of_question(id):
         return "missing", {}
     return "imported", {"question": store.history[id]}
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that begins like a formula."""
-    return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) or cell.startswith(("\t", "\r")) else cell
 
 
 def csv_rows(moderator: int, query: Mapping[str, str], before: int, relay: Relay) -> tuple[str, int | None]:

@@ -4,34 +4,20 @@ from bot.console.people import ACTION_NAMES
 from bot.console.visit import PAGE_SIZE, Page, Visit
 from bot.review.actions import candidates
 from bot.review.in_chat import describe
-from bot.review.worklist import NEEDS, worklist
+from bot.review.worklist import NEEDS, Item, worklist
 from bot.views.alert import flagged_for
 from bot.views.answer import credit
 from bot.views.brief import caveat, ranked_replies, reasons
 from bot.views.card import CLOSED
+from storage.store import Store
 from storage.threads import Thread
 
 MOST_CANDIDATES = 100
 
 
 def worklist_page(visit: Visit) -> Page:
-    store, items, start = visit.relay.store, worklist(visit.relay), visit.number("page") * PAGE_SIZE
-    shown = [
-        {
-            "need": item.need,
-            "thread": item.thread,
-            "alert": item.alert,
-            "text": item.alert.text
-            if item.alert
-            else store.history[item.thread.question].full_text
-            if item.thread
-            else "",
-            "best": max(filter(None, (one.score for one in store.replies.standing_in(item.thread.id))), default=None)
-            if item.thread
-            else None,
-        }
-        for item in items[start : start + PAGE_SIZE]
-    ]
+    items, start = worklist(visit.relay), visit.number("page") * PAGE_SIZE
+    shown = [_row(visit.relay.store, item) for item in items[start : start + PAGE_SIZE]]
     return "review", {
         "needs": NEEDS,
         "flagged_for": flagged_for,
@@ -39,6 +25,13 @@ def worklist_page(visit: Visit) -> Page:
         "total": len(items),
         "more": len(items) > start + PAGE_SIZE,
     }
+
+
+def _row(store: Store, item: Item) -> dict[str, object]:
+    thread = item.thread
+    question = store.history[thread.question].full_text if thread else ""
+    scores = [reply.score for reply in store.replies.standing_in(thread.id) if reply.score] if thread else []
+    return vars(item) | {"text": item.alert.text if item.alert else question, "best": max(scores, default=None)}
 
 
 def thread_page(visit: Visit) -> Page:

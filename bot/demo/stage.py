@@ -7,9 +7,9 @@ from pathlib import Path
 
 from aiohttp import web
 
+from bot.clock import wall_clock
 from bot.demo.cast import ROSTER, Cast
 from bot.demo.history import add_history
-from bot.relay import wall_clock
 from bot.review.in_chat import console_link
 from bot.sandbox import Sandbox
 from bot.sandbox.page import add_chat_page

@@ -1,4 +1,4 @@
-from bot.relay import Clock
+from bot.clock import Clock
 
 
 class Pulse:

@@ -11,17 +11,17 @@ from typing import IO
 from aiohttp import web
 
 from bot.background import Background
-from bot.relay import wall_clock
+from bot.clock import wall_clock
 from bot.web.keys import require_key
 from engines.errors import Skipped
 from jobs import leases
 from jobs.child import Child
+from jobs.planning import Planner
 from jobs.promotion import conclude
 from jobs.remote import upload
 from jobs.remote.client import CHECKSUM_HEADER, LEASE_HEADER
 from jobs.remote.ticket import TICKET
 from jobs.remote.training_set import pack
-from jobs.retraining import Trainer
 from jobs.worker import LocalRuns, see_through
 from storage.registry import Run
 from storage.store import Store
@@ -91,12 +91,12 @@ class WorkerRoutes:
             return response
 
     def _pack(self, run: Run, file: IO[bytes], store: Store) -> bool:
-        trainer = Trainer(store, self._background.knowledge, run.engine, self._background.workshop.pins.get(run.engine))
+        planner = Planner(store, self._background.knowledge, run.engine, self._background.workshop.pins.get(run.engine))
         try:
-            ticket = pack(trainer, trainer.plan(), file)
+            ticket = pack(planner, planner.plan(), file)
         except Skipped as reason:
             run.state, run.reason = "skipped", str(reason)
-            conclude(store, run, None, trainer.outdated)
+            conclude(store, run, None, planner.outdated)
             return False
         running = {self._folder(other) for other in store.runs.running()}
         for stale in set(self._root.glob("*")) - running:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ NETWORK = "encoder.int8.onnx"
 DESCRIPTION = "encoder.json"
 WINDOW_TOKENS = 126
 # The vectors are the same, bit for bit, with any number.
-THREADS = min(2, os.cpu_count() or 1)
+THREADS = min(2, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
 
 
 def unit(vectors: NDArray[np.floating]) -> Vector:
@@ -38,7 +39,8 @@ def pooled(windows: Sequence[Matrix]) -> Matrix:
 def open_network(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    # Or a thread would spin between texts, on a small server that has the event loop and training to run as well.
+    # Threads that spin for longer slow each other down whenever a small server has something else to run.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "30")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 

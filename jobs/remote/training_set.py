@@ -13,8 +13,8 @@ from engines.ranking import profile_text
 from engines.records import Answer, Department, Member, Question
 from engines.trainable import Kind
 from jobs.knowledge import LEXICON_FOLDER
+from jobs.planning import Plan, Planner
 from jobs.remote.ticket import Ticket
-from jobs.retraining import Plan, Trainer
 
 CONTENTS = "set.json"
 VECTORS = "vectors.npy"
@@ -60,21 +60,21 @@ class Pseudonyms:
         return {"id": self.by_id[id], "author": author and self.by_id[author]}
 
 
-def pack(trainer: Trainer, plan: Plan, file: IO[bytes]) -> Ticket:
+def pack(planner: Planner, plan: Plan, file: IO[bytes]) -> Ticket:
     """The router is given its labelled questions alone."""
-    community, routing = trainer.community, trainer.name == "router"
+    community, routing = planner.community, planner.name == "router"
     hidden = Pseudonyms(community)
     history = [hidden.question(one, not routing) for one in (plan.questions if routing else community.history)]
     present = {one.author for question in history for one in _posts(question)}
     members = [one for one in map(hidden.member, community.members) if one.role != "patient" or one.id in present]
     members, contacts = ([], []) if routing else (members, community.contacts)
-    stored = ((text, trainer.store.vectors.get(text, trainer.basis.encoder)) for text in _texts(members, history))
+    stored = ((text, planner.store.vectors.get(text, planner.basis.encoder)) for text in _texts(members, history))
     vectors = {text: vector for text, vector in stored if vector is not None}
     names = hidden.by_id
     contents = TrainingSet(
-        engine=trainer.name,
-        pin=trainer.pin,
-        encoder=trainer.basis.encoder,
+        engine=planner.name,
+        pin=planner.pin,
+        encoder=planner.basis.encoder,
         departments=community.directory.departments,
         members=members,
         history=history,
@@ -88,14 +88,14 @@ def pack(trainer: Trainer, plan: Plan, file: IO[bytes]) -> Ticket:
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(CONTENTS, contents.model_dump_json(), zipfile.ZIP_DEFLATED)
         archive.writestr(VECTORS, matrix.getvalue())
-        for extra in sorted((trainer.store.folder / LEXICON_FOLDER).rglob("*.toml")):
-            archive.write(extra, extra.relative_to(trainer.store.folder))
+        for extra in sorted((planner.store.folder / LEXICON_FOLDER).rglob("*.toml")):
+            archive.write(extra, extra.relative_to(planner.store.folder))
     return Ticket(
-        encoder=trainer.basis.encoder,
-        departments=trainer.basis.departments,
+        encoder=planner.basis.encoder,
+        departments=planner.basis.departments,
         labelled={question.id for question in plan.questions},
         held_out=plan.held_out,
-        sources=trainer.sources(plan.questions),
+        sources=planner.sources(plan.questions),
         real_ids={pseudonym: id for id, pseudonym in names.items()},
     )
 

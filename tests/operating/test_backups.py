@@ -3,8 +3,8 @@ from datetime import timedelta
 
 import pytest
 
+from bot.clock import wall_clock
 from bot.people.privacy import blank
-from bot.relay import wall_clock
 from engines.errors import CareRelayError
 from engines.records import Member
 from storage import backups
