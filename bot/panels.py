@@ -1,6 +1,6 @@
 """A ranker, and the members that it may choose among."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -21,7 +21,7 @@ class Case:
     reading: Reading
     moment: datetime
     departments: Mapping[str, float]
-    urgent: bool
+    is_urgent: Callable[[], bool]
 
 
 class Panel:

@@ -1,7 +1,7 @@
 """What the doctors' and the peers' rankers share."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Protocol
@@ -39,7 +39,8 @@ class Request:
     """When it was asked."""
     departments: Mapping[str, float]
     """The chance that it belongs to each. One that is missing has none."""
-    urgent: bool
+    is_urgent: Callable[[], bool]
+    """Asked only where it would change the list, since it may have to screen the question."""
     eligible: Mask
     """In the order of the ranker's roster. Nobody else may be returned."""
     workload: Workload

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import cache
 from typing import Any
 
 from bot.clock import wall_clock
@@ -77,8 +78,8 @@ def match_filter(engines: LiveEngines, store: Store) -> Filter:
         reading = engines.read(question.full_text)
         label = engines.directory.find(question.department)
         departments = {label: 1.0} if label else engines.router.route(question, reading)
-        urgent = engines.screener.screen(reading, question.age).urgent
-        case = Case(question, reading, question.asked_at or wall_clock(), departments, urgent)
+        is_urgent = cache(lambda: engines.screener.screen(reading, question.age).urgent)
+        case = Case(question, reading, question.asked_at or wall_clock(), departments, is_urgent)
         best_doctors = doctors.rank(case, for_doctors, MATCHES, doctor_pings, explained=False)
         for one in best_doctors[:doctor_pings]:
             for_doctors.count_ping(one.member.id, stays_open=False)

@@ -114,7 +114,7 @@ def send_ping(
 def case_of(relay: Relay, thread: Thread) -> Case:
     question = relay.store.history[thread.question]
     reading = relay.engines.read(question.full_text)
-    return Case(question, reading, thread.opened_at, {thread.department: 1}, thread.urgent)
+    return Case(question, reading, thread.opened_at, {thread.department: 1}, lambda: thread.urgent)
 
 
 def fallback_departments(relay: Relay, department: str) -> set[str]:

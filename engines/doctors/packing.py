@@ -37,7 +37,7 @@ class Packed:
 
     def cosines(self, direction: Vector, rows: Places) -> Vector:
         # In parts that stay in the processor's cache while they are widened and multiplied.
-        parts = np.split(rows, range(ROWS_AT_ONCE, len(rows), ROWS_AT_ONCE))
+        parts = (rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows) + 1, ROWS_AT_ONCE))
         products = [self.numbers.take(part, 0).astype(np.float32) @ direction for part in parts]
         cosines: Vector = np.concatenate(products) * self.scales[rows]
         return cosines
@@ -45,6 +45,8 @@ class Packed:
 
 def strongest(table: Sparse, count: int) -> Sparse:
     """With only the largest values of each row."""
+    if table.nnz <= count:
+        return table
     owners = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
     order = np.lexsort((-table.data, owners))
     kept = table.copy()

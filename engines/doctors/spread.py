@@ -33,7 +33,7 @@ class Turns:
         loads = request.workload.of(roster.places)
         self._pings = loads.recent_pings
         self.less_used = request.eligible & request.workload.usage.less_used(roster.places)
-        burden = loads.burden(spread=evenly and not request.urgent)
+        burden = loads.burden(spread=evenly and not request.is_urgent())
         self.costs: Scores = BURDEN_IN_LOG_ODDS * burden + TIE_BREAK * np.log1p(self._pings)
         self._taken = self._pings @ self.less_used
         usual = self._taken / max(1, int(self.less_used.sum()))
@@ -44,7 +44,8 @@ class Turns:
         scores = merits - self.costs[places]
         order: list[int] = np.argsort(-scores, kind="stable")[: self._request.count].tolist()
         pinged = order[: self._request.pinged]
-        swaps = {} if self._request.urgent else self._swaps(places, scores, pinged)
+        if (swaps := self._swaps(places, scores, pinged)) and self._request.is_urgent():
+            swaps = {}
         first = sorted((swaps.get(row, row) for row in pinged), key=lambda row: -scores[row])
         rows = [*first, *(row for row in order if row not in first)][: len(order)]
         # One who has a turn scores at least as much as those they stand before.

@@ -74,7 +74,7 @@ class Trial:
         eligible = np.arange(len(self._roster.members)) != self._roster.places.get(question.author or "", -1)
         departments = dict(zip(self._past.directory.ids, self._chances[row].tolist(), strict=True))
         moment = question.asked_at or datetime.now(UTC)
-        return Request(question, reading, moment, departments, False, eligible, workload, LISTED, PINGED)
+        return Request(question, reading, moment, departments, lambda: False, eligible, workload, LISTED, PINGED)
 
     def _quality(self, ranker: DoctorRanker, request: Request, row: int, merits: Merits, listed: Places) -> Figures:
         wanted, could_answer = self._outcomes.replies_to(row)["doctor"], self._outcomes.could_answer(row)

@@ -81,11 +81,12 @@ class Journeys:
     def _ending_with(self, present: Matrix, people: Places, known_until: Times) -> Matrix:
         events = self._ledger.timeline.latest(people, known_until, THREADS)
         rows, places = np.nonzero(events >= 0)
-        turns = self._ledger.turns[events[rows, places]]
-        topics = self._threads[np.maximum(turns.threads - self._first, -1)]
-        acts = np.where(self._ledger.is_asking(turns), ASKED, ANSWERED)
         journeys = np.zeros((len(people), THREADS + 1, STEP_WIDTH), np.float32)
-        journeys[rows, places] = self._steps(turns.people, turns.times, np.inf, topics, acts)
+        if len(rows):
+            turns = self._ledger.turns[events[rows, places]]
+            topics = self._threads[np.maximum(turns.threads - self._first, -1)]
+            acts = np.where(self._ledger.is_asking(turns), ASKED, ANSWERED)
+            journeys[rows, places] = self._steps(turns.people, turns.times, np.inf, topics, acts)
         journeys[np.arange(len(people)), (events >= 0).sum(axis=1)] = present
         return journeys
 

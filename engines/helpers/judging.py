@@ -32,7 +32,7 @@ def judge(model: RankingModel, community: Community, examples: Sequence[Example]
         levels, asker, known = both[:-1], both[-1], ledger.known_peers(moment.timestamp())
         answered = (ledger.person(answer.author) for answer in question.answers)
         if right := {peer for peer in answered if peer < len(levels) and known[peer] and levels[peer] > asker}:
-            request = Request(question, example.reading, moment, {}, False, known, Workload(), LISTED, LISTED)
+            request = Request(question, example.reading, moment, {}, lambda: False, known, Workload(), LISTED, LISTED)
             ranked.append([ledger.person(match.member.id) for match in rank_seniors(ranker, request, levels, asker)])
             wanted.append(right)
     found = {name: value for k in (*DEPTHS, LISTED) for name, value in ranking_figures(ranked, wanted, k).items()}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import ahocorasick
 
@@ -23,6 +24,8 @@ def _stem(word: str) -> str:
     return _BRITISH.sub("", word)
 
 
+# Several finders read each question in turn.
+@lru_cache(1)
 def fold(text: str) -> str:
     """Every word gets a space on each side, so that it can only be matched whole. Punctuation breaks a phrase."""
     pieces = _PIECES.findall(normalise(text))

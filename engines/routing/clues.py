@@ -31,7 +31,7 @@ class Clues:
 
 
 def gather_clues(starter: StarterRouter, word_vectors: WordVectors, question: Question, reading: Reading) -> Clues:
-    evidence = starter.topics.weigh(reading.text, reading.vector)
+    evidence = reading.once(starter.topics.weigh)
     terms, similarity = evidence.terms[: len(BUILT_IN)], evidence.similarity[: len(BUILT_IN)]
     return Clues(
         starter.probabilities(question, reading, evidence),

@@ -41,8 +41,7 @@ class StarterRouter:
         self._name_keys = [{self._name_finder.keys[word] for word in own} for own in words]
 
     def route(self, question: Question, reading: Reading) -> dict[str, float]:
-        evidence = self.topics.weigh(reading.text, reading.vector)
-        return best_first(self.ids, self.probabilities(question, reading, evidence))
+        return best_first(self.ids, self.probabilities(question, reading, reading.once(self.topics.weigh)))
 
     def nearest(self, department_id: str) -> list[str]:
         """The other departments, closest first."""

@@ -52,7 +52,8 @@ class Likeness:
 
     def compare(self, reading: Reading) -> Comparison:
         # One by one: for so few rows, a product of matrices spends most of its time copying the examples.
-        vectors = reading.vector, *reading.windows, *self._closing(reading.text)
+        passages = reading.windows if len(reading.windows) > 1 else ()
+        vectors = reading.vector, *passages, *self._closing(reading.text)
         kernel = _kernel(np.array([self._examples @ vector for vector in vectors]))
         scores = kernel @ self._weights
         nearest = (kernel[scores.argmax(0)] * self._is_kind.T).argmax(1)

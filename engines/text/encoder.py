@@ -27,8 +27,8 @@ THREADS = min(2, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os
 
 
 def unit(vectors: NDArray[np.floating]) -> Vector:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    scaled: Vector = (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
+    lengths = np.sqrt(np.add.reduce(vectors * vectors, -1, keepdims=True))
+    scaled: Vector = (vectors / np.maximum(lengths, 1e-9)).astype(np.float32, copy=False)
     return scaled
 
 
@@ -63,8 +63,9 @@ class Encoder:
     def windows(self, text: str) -> list[list[int]]:
         """Token ids in windows of even length, so that a long text is read to its end."""
         ids = self._tokenize(text)
-        parts = np.array_split(np.array(ids, dtype=np.int64), max(1, math.ceil(len(ids) / WINDOW_TOKENS)))
-        return [[self._opener, *part.tolist(), self._closer] for part in parts]
+        count = math.ceil(len(ids) / WINDOW_TOKENS)
+        parts = [part.tolist() for part in np.array_split(ids, count)] if count > 1 else [ids]
+        return [[self._opener, *part, self._closer] for part in parts]
 
     def embed_tokens(self, text: str) -> list[Matrix]:
         """For each window, a row for each of its ids."""

@@ -14,7 +14,8 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer
+from torch import Tensor
+from transformers import AttentionInterface, AutoModel, AutoTokenizer
 
 from engines.text.encoder import DESCRIPTION, NETWORK
 from engines.text.tokenizer import PIECE_IDS, PIECES, TOKENIZER, load_tokenizer
@@ -25,14 +26,14 @@ PROBE = "My dad's HbA1c is 7.9%. Is that OK? 孩子发烧三天，怎么办？ �
 class Int8Embedding(torch.nn.Module):
     """The vocabulary is four fifths of the default encoder. Shrinking it first keeps the export's memory low."""
 
-    def __init__(self, weight: torch.Tensor) -> None:
+    def __init__(self, weight: Tensor) -> None:
         super().__init__()
         self.scale = torch.nn.Buffer(torch.cat([rows.abs().amax(1) for rows in weight.split(4096)]) / 127 + 1e-12)
         self.table = torch.nn.Buffer(torch.empty(weight.shape, dtype=torch.int8))
         for rows, scale, target in zip(*(t.split(4096) for t in (weight, self.scale, self.table)), strict=True):
             target.copy_((rows / scale[:, None]).round())
 
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+    def forward(self, ids: Tensor) -> Tensor:
         return self.table[ids].float() * self.scale[ids].unsqueeze(-1)
 
 
@@ -41,9 +42,21 @@ class TokenVectors(torch.nn.Module):
         super().__init__()
         self.transformer = transformer
 
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        vectors: torch.Tensor = self.transformer(input_ids=ids).last_hidden_state
+    def forward(self, ids: Tensor) -> Tensor:
+        vectors: Tensor = self.transformer(input_ids=ids).last_hidden_state
         return vectors
+
+
+def _attend_in_one_window(
+    _module: object, query: Tensor, key: Tensor, value: Tensor, _mask: None, scaling: float, **_options: object
+) -> tuple[Tensor, None]:
+    """BERT's attention without a batch or padding, for which ONNX Runtime need not copy the heads into place."""
+    query, key, value = (part.transpose(1, 2).squeeze(0) for part in (query, key, value))
+    weights = (query.transpose(0, 1) @ key.permute(1, 2, 0) * scaling).softmax(-1)
+    return (weights @ value.transpose(0, 1)).transpose(0, 1), None
+
+
+AttentionInterface.register("one_window", _attend_in_one_window)
 
 
 def save_tokenizer(source: Path, target: Path) -> list[int]:
@@ -110,6 +123,8 @@ def export(source: Path, target: Path) -> None:
     transformer = AutoModel.from_pretrained(source, attn_implementation="eager")
     description = {"opener": opener, "closer": closer, "width": transformer.config.hidden_size}
     description["digest"] = _fingerprint(transformer)
+    if transformer.config.model_type == "bert":
+        transformer.set_attn_implementation("one_window")
     transformer.set_input_embeddings(Int8Embedding(transformer.get_input_embeddings().weight))
     # Copies let go of the mapped file, which holds the full-size vocabulary too.
     for weights in transformer.parameters():

@@ -1,7 +1,7 @@
 """TF-IDF over hashed n-grams, the same in training and serving. A model keeps the hashes, and no text."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -19,22 +19,21 @@ MAX_COLUMNS = 200_000
 
 
 def hashed(grams: Iterable[str]) -> Hashes:
-    return np.array([zlib.crc32(gram.encode()) for gram in grams], np.uint32)
+    return np.fromiter(map(zlib.crc32, map(str.encode, grams)), np.uint32)
 
 
-def ngrams(normalised: str, words: Sequence[str]) -> Iterator[str]:
+def ngrams(normalised: str, words: Sequence[str]) -> list[str]:
     """Words, pairs of words and runs of characters, which survive typos and wrong segmentation."""
-    for run in HAN.findall(normalised):
-        yield from _runs(run, (1, 2))
+    grams = [gram for run in HAN.findall(normalised) for gram in _runs(run, (1, 2))]
     for word in words:
-        yield f"<{word}>"
+        grams.append(f"<{word}>")
         if not HAN.match(word):
-            yield from _runs(f" {word} ", (3, 4, 5))
-    yield from (f"{first}+{second}" for first, second in pairwise(words))
+            grams += _runs(f" {word} ", (3, 4, 5))
+    return grams + [f"{first}+{second}" for first, second in pairwise(words)]
 
 
-def _runs(text: str, lengths: Iterable[int]) -> Iterator[str]:
-    return (text[start : start + length] for length in lengths for start in range(len(text) - length + 1))
+def _runs(text: str, lengths: Iterable[int]) -> list[str]:
+    return [text[start : start + length] for length in lengths for start in range(len(text) - length + 1)]
 
 
 @dataclass(frozen=True)

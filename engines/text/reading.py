@@ -1,7 +1,8 @@
 """A text is segmented and embedded at most once, and every engine shares the result."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from engines.text.encoder import Encoder, Matrix, Vector, pooled, unit
 from engines.text.patient import Patient, stated_age, stated_sex
 from engines.text.segmenter import Segmenter, normalise
+
+Result = TypeVar("Result")
 
 
 class Reader:
@@ -30,6 +33,17 @@ class Reading:
     def __init__(self, text: str, reader: Reader) -> None:
         self.text = text
         self._reader = reader
+
+    def once(self, work: Callable[[str, Vector], Result]) -> Result:
+        """For one engine's work on the text and its vector, which another engine needs too."""
+        if work not in self._results:
+            self._results[work] = work(self.text, self.vector)
+        result: Result = self._results[work]
+        return result
+
+    @cached_property
+    def _results(self) -> dict[object, Any]:
+        return {}
 
     @cached_property
     def normalised(self) -> str:

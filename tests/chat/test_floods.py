@@ -52,6 +52,16 @@ async def test_answers_and_the_rest_of_a_question_keep_their_turn_in_a_flood(c):
     assert having(doctor, "Mostly when I wear wool") and having(c.group, "Answer to #1 from a member")
 
 
+async def test_talk_that_its_author_has_since_asked_gets_no_offer(c):
+    await c.say(c.moderator, "/noticing on", c.group)
+    await c.stop()
+    c.patient.say("/ask", c.group, reply_to=c.patient.say(SKIN, c.group))
+    chatter(c, 60)
+    await c.start()
+    await c.settle()
+    assert having(c.group, "Question #1") and not having(c.group, "Shall I pass")
+
+
 async def test_talk_that_was_put_off_is_still_screened_after_a_restart(c):
     await c.stop()
     c.patient.say(INDIRECT, c.group)

@@ -69,7 +69,7 @@ def request(ranker, reading, department="dermatology", count=2, pinged=None, urg
     eligible = np.array([only is None or member.id in only for member in ranker.roster.members], bool)
     asked = Question(id="new", text=reading.text)
     load = Workload(usage=Usage(workload.pop("answers", {})), **workload)
-    return Request(asked, reading, START, {department: 1}, urgent, eligible, load, count, pinged or count)
+    return Request(asked, reading, START, {department: 1}, lambda: urgent, eligible, load, count, pinged or count)
 
 
 def ids(matches):

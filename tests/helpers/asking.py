@@ -22,7 +22,7 @@ def thread(id, author, asked, helpers=(), text="sleep", answered=None):
 def request(ranker, text="sleep", author="stranger", at=601, count=10, workload=None, eligible=None):
     everyone = np.ones(len(ranker.roster.members), bool) if eligible is None else eligible
     question = Question(id="new", author=author, text=text)
-    return Request(question, read([text])[0], day(at), {}, False, everyone, workload or Workload(), count, 2)
+    return Request(question, read([text])[0], day(at), {}, lambda: False, everyone, workload or Workload(), count, 2)
 
 
 def ranked(ranker, **details):

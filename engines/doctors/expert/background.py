@@ -7,7 +7,8 @@ import numpy as np
 from engines.lexicon import Lexicon
 from engines.lexicon.entry import Entry
 from engines.routing.starter import StarterRouter
-from engines.text.encoder import Encoder, Matrix, Vector, unit
+from engines.routing.topics import Evidence
+from engines.text.encoder import Encoder, Matrix, unit
 from engines.text.patient import Patient
 
 FEW_REPLIES = 5
@@ -39,9 +40,9 @@ class Background:
         band = NO_AGE if age is None else next(phrase for limit, phrase in AGES.items() if age < limit)
         return np.array([self._phrases[band], self._phrases[SEXES[patient.sex]]])
 
-    def related(self, text: str, vector: Vector) -> Matrix:
-        """Three rows: the diseases, symptoms and treatments of the lexicon's entry that is closest to the text."""
-        return self._knowledge[int(self.router.topics.weigh(text, vector).total.argmax())]
+    def related(self, evidence: Evidence) -> Matrix:
+        """Three rows: the diseases, symptoms and treatments of the lexicon's entry that is closest to a text."""
+        return self._knowledge[int(evidence.total.argmax())]
 
 
 def _term_lists(entry: Entry) -> Iterator[str]:

@@ -52,13 +52,14 @@ def vectors_in(dossiers: Iterable[Dossier], community: Community) -> dict[str, M
 class Inputs:
     def __init__(self, variant: Variant, lens: Lens, lda: Lda, background: Background) -> None:
         self._variant, self._lens, self._lda, self._background = variant, lens, lda, background
+        self._weigh = background.router.topics.weigh
 
     def patient(self, question: Question, reading: Reading) -> Sequences:
-        title = sum(len(ids) - 2 for ids in self._background.encoder.windows(question.title))
+        title = sum(len(ids) - 2 for ids in self._background.encoder.windows(question.title)) if question.title else 0
         columns, counts = self._lens.count(reading)
         # Short, or in words that the community has hardly used.
         rare = counts.sum() < max(FEW_WORDS, len(content_words(reading.words)) / 2)
-        related = self._background.related(reading.text, reading.vector)
+        related = self._background.related(reading.once(self._weigh))
         diseases = related if rare and self._variant.cold_start else related[:1]
         details = [self._background.person(reading.patient.given(question)), diseases]
         shares = self._lda.shares(columns, counts)
@@ -74,7 +75,7 @@ class Inputs:
         width = len(self._lens.centre)
         credentials, replies = (np.array([vectors[text] for text in part]).reshape(-1, width) for part in dossier)
         if self._variant.cold_start and len(replies) < FEW_REPLIES:
-            related = self._background.related(", ".join(dossier.credentials), unit(credentials.sum(0)))
+            related = self._background.related(self._weigh(", ".join(dossier.credentials), unit(credentials.sum(0))))
             credentials = np.concatenate([credentials, related])
         return self._allowed(credentials=self._lens.project(credentials), replies=self._lens.project(replies))
 
