@@ -104,7 +104,7 @@ class LiveEngines:
             ranker = StarterDoctors().ranker(self._only(members))
         return Panel(ranker, members)
 
-    def peers(self, members: Sequence[Member], starter_only: bool = False) -> Panel:
+    def peers(self, members: Sequence[Member], starter_only: bool = False) -> SeniorPanel:
         ranker = self.lineup.peers
         if starter_only or not _knows(ranker, members):
             ranker = StarterPeers().ranker(self._only(members))

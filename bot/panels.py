@@ -8,7 +8,7 @@ import numpy as np
 
 from engines.helpers.rule import rank_seniors
 from engines.helpers.seniority import Part, Seniority
-from engines.ranking import Match, Ranker, Request
+from engines.ranking import Match, Ranker, Request, Scores
 from engines.records import Member, Question
 from engines.text.reading import Reading
 from engines.workload import Workload
@@ -55,16 +55,25 @@ class SeniorPanel(Panel):
         super().__init__(ranker, members)
         self._store = store
         self._seniority = seniority_of(store, members)
+        self._looked_up: dict[tuple[str | None, datetime], tuple[Scores, float]] = {}
+
+    def look_up(self, author: str | None, moment: datetime) -> tuple[Scores, float]:
+        """The roster's seniority, and the asker's. It needs no reading, so it may be done ahead of `rank`."""
+        if (author, moment) not in self._looked_up:
+            levels = np.zeros(len(self._present))
+            levels[self._places] = self._seniority.at(moment)
+            (asker,) = seniority_of(self._store, [asker_of(self._store, author)]).at(moment)
+            self._looked_up = {(author, moment): (levels, asker)}
+        return self._looked_up[author, moment]
 
     def _rank(self, request: Request) -> list[Match]:
-        levels = np.zeros(len(request.eligible))
-        levels[self._places] = self._seniority.at(request.moment)
-        asker = seniority_of(self._store, [asker_of(self._store, request.question)]).at(request.moment)[0]
+        levels, asker = self.look_up(request.question.author, request.moment)
+        self._looked_up.clear()
         return rank_seniors(self._ranker, request, levels, asker)
 
 
-def asker_of(store: Store, question: Question) -> Member:
-    return store.members.get(question.author) or Member(id=question.author or "newcomer")
+def asker_of(store: Store, author: str | None) -> Member:
+    return store.members.get(author) or Member(id=author or "newcomer")
 
 
 def seniority_of(store: Store, members: Sequence[Member]) -> Seniority:
@@ -73,7 +82,7 @@ def seniority_of(store: Store, members: Sequence[Member]) -> Seniority:
 
 def furthest_ahead(store: Store, peer: Member, case: Case) -> Part | None:
     """The part of their seniority in which a peer most exceeds the asker. None if only their approval does."""
-    seniority = seniority_of(store, [peer, asker_of(store, case.question)])
+    seniority = seniority_of(store, [peer, asker_of(store, case.question.author)])
     leads = {
         name: own - askers for name, (own, askers) in seniority.parts(np.arange(2), case.moment.timestamp()).items()
     }

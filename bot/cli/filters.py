@@ -75,11 +75,14 @@ def match_filter(engines: LiveEngines, store: Store) -> Filter:
     for_doctors = Workload(usage=engines.lineup.usage)
 
     def match(question: Question) -> dict[str, Any]:
-        reading = engines.read(question.full_text)
+        reading, moment = engines.read(question.full_text), question.asked_at or wall_clock()
+        reading.embed_meanwhile()
+        # Both are kept for the rankers, which come after the router's wait for the encoder.
+        _ = peers.look_up(question.author, moment), reading.content_grams
         label = engines.directory.find(question.department)
         departments = {label: 1.0} if label else engines.router.route(question, reading)
         is_urgent = cache(lambda: engines.screener.screen(reading, question.age).urgent)
-        case = Case(question, reading, question.asked_at or wall_clock(), departments, is_urgent)
+        case = Case(question, reading, moment, departments, is_urgent)
         best_doctors = doctors.rank(case, for_doctors, MATCHES, doctor_pings, explained=False)
         for one in best_doctors[:doctor_pings]:
             for_doctors.count_ping(one.member.id, stays_open=False)

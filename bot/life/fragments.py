@@ -27,8 +27,8 @@ def continued_by(relay: Relay, said: Said) -> Thread | None:
         or relay.store.replies.of_thread(thread.id)
     ):
         return None
-    # In a flood, a question overtakes talk that came before it.
-    if (said.message or 0) < (thread.message or 0):
+    # In a flood, a question overtakes talk that came before it, which may be its own message.
+    if (said.message or 0) <= (thread.message or 0):
         return None
     text = relay.store.history[thread.question].text
     awaited = said.private and not text and relay.clock() - thread.active_at < relay.policy.wave_gap

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.happenings import Press, Said
 from bot.language import N_
 from bot.life import asking, emergencies
+from bot.life.fragments import question_at
 from bot.messages import Message, button
 from bot.relay import Refusal, Relay
 from storage.people import Group
@@ -17,7 +18,7 @@ def overhear(relay: Relay, said: Said) -> None:
     screening = relay.engines.screen(said.text)
     if screening.urgent:
         emergencies.raise_alarm(relay, said, screening, None, offer=said.sender is not None)
-    elif screening.is_question and _may_offer(relay, group, said):
+    elif screening.is_question and _may_offer(relay, group, said) and not question_at(relay, said):
         relay.store.groups.update(group, offered_at=relay.clock())
         _ = relay.language_of(said.sender)
         words = _("Shall I pass this to a doctor and to fellow patients? (/offers turns these off for you.)")

@@ -12,9 +12,8 @@ from engines.arrays import Numbers, Places, Sparse, in_batches, sparse_rows
 from engines.community import Read
 from engines.doctors.packing import Packed, strongest
 from engines.text.encoder import Matrix, Vector, unit
-from engines.text.ngrams import Hashes, TfIdf, hashed, ngrams
+from engines.text.ngrams import TfIdf
 from engines.text.reading import Reading
-from engines.text.stop_words import content_words
 from engines.text.word_vectors import WordVectors
 
 LENS = "lens.npz"
@@ -50,10 +49,6 @@ class Seen:
         )
 
 
-def grams_of(reading: Reading) -> Hashes:
-    return hashed(ngrams(reading.normalised, content_words(reading.words)))
-
-
 class Lens:
     def __init__(self, centre: Vector, axes: Matrix, tf_idf: TfIdf, word_vectors: WordVectors, rarity: Vector) -> None:
         """`axes` has the principal components as columns, and `rarity` each word's inverse document frequency."""
@@ -63,7 +58,7 @@ class Lens:
     def see(self, readings: Sequence[Reading], grams_kept: int = GRAMS_KEPT) -> Seen:
         # An empty text has no meaning, and is not worth a pass through the encoder.
         vectors = np.array([reading.vector if reading.text else self.centre for reading in readings], np.float32)
-        grams = self.tf_idf.rows(map(grams_of, readings))
+        grams = self.tf_idf.rows(reading.content_grams for reading in readings)
         counts = sparse_rows([self.count(reading) for reading in readings], len(self._columns))
         meaning = Packed.of(vectors.reshape(len(readings), len(self.centre)) - self.centre)
         return Seen(meaning, strongest(grams, grams_kept), counts, Packed.of(counts @ self.word_vectors.vectors))

@@ -8,7 +8,6 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from engines.arrays import Places
-from engines.doctors.lens import grams_of
 from engines.routing.engine import MIN_LABELS
 from engines.routing.router import Router
 from engines.text.encoder import Matrix
@@ -27,7 +26,7 @@ class StandInRouter:
         self._starter = np.array([[route[id] for id in ids] for route in routes], np.float32)
         columns = {id: column for column, id in enumerate(ids)}
         self._labels = np.array([columns.get(example.question.department or "", -1) for example in examples])
-        grams = [grams_of(example.reading) for example in examples]
+        grams = [example.reading.content_grams for example in examples]
         tf_idf = TfIdf.fit([hashed([""]), *grams])
         vectors = np.array([example.reading.vector for example in examples])
         parts = [0.7 * vectors, 0.12 * np.log(self._starter + 1e-6), 0.3 * self._starter]

@@ -31,15 +31,16 @@ class Clues:
 
 
 def gather_clues(starter: StarterRouter, word_vectors: WordVectors, question: Question, reading: Reading) -> Clues:
+    # The words come first, since the encoder may still be at work.
+    grams, patient = hashed(ngrams(reading.normalised, reading.words)), _describe(reading.patient.given(question))
+    words = unit(word_vectors.embed(content_words(reading.words)).mean(0))
     evidence = reading.once(starter.topics.weigh)
     terms, similarity = evidence.terms[: len(BUILT_IN)], evidence.similarity[: len(BUILT_IN)]
     return Clues(
         starter.probabilities(question, reading, evidence),
-        hashed([*ngrams(reading.normalised, reading.words), *(f"={key}" for key in evidence.keys)]),
-        np.concatenate(
-            [terms / 6, similarity - similarity.mean(), _describe(reading.patient.given(question))], dtype=np.float32
-        ),
-        np.concatenate([reading.vector, unit(word_vectors.embed(content_words(reading.words)).mean(0))]),
+        np.concatenate([grams, hashed(f"={key}" for key in evidence.keys)]),
+        np.concatenate([terms / 6, similarity - similarity.mean(), patient], dtype=np.float32),
+        np.concatenate([reading.vector, words]),
     )
 
 

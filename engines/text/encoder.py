@@ -6,7 +6,9 @@ import math
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +61,7 @@ class Encoder:
         self._opener, self._closer = description["opener"], description["closer"]
         self._tokenize = load_tokenizer(folder)
         self._network = open_network(folder / NETWORK, THREADS)
+        self._aside = ThreadPoolExecutor(1, "encoder")
 
     def windows(self, text: str) -> list[list[int]]:
         """Token ids in windows of even length, so that a long text is read to its end."""
@@ -69,8 +72,24 @@ class Encoder:
 
     def embed_tokens(self, text: str) -> list[Matrix]:
         """For each window, a row for each of its ids."""
+        return self._run(self.windows(text))
+
+    def start_embedding(self, text: str) -> Future[list[Matrix]]:
+        """`embed_tokens`, on another thread."""
+        windows, started = self.windows(text), threading.Event()
+
+        def run() -> list[Matrix]:
+            started.set()
+            return self._run(windows)
+
+        tokens = self._aside.submit(run)
+        # Until the network runs, that thread needs the GIL, which a busy caller would keep for 5 ms.
+        started.wait()
+        return tokens
+
+    def _run(self, windows: list[list[int]]) -> list[Matrix]:
         # No batches: int8 scales are set per call, so a text's vector would depend on its neighbours.
-        return [self._network.run(None, {"ids": np.array([ids])})[0][0] for ids in self.windows(text)]
+        return [self._network.run(None, {"ids": np.array([ids])})[0][0] for ids in windows]
 
     def embed(self, text: str) -> Vector:
         return unit(pooled(self.embed_tokens(text)).mean(0))

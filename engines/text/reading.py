@@ -1,6 +1,7 @@
 """A text is segmented and embedded at most once, and every engine shares the result."""
 
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -8,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.text.encoder import Encoder, Matrix, Vector, pooled, unit
+from engines.text.ngrams import Hashes, hashed, ngrams
 from engines.text.patient import Patient, stated_age, stated_sex
 from engines.text.segmenter import Segmenter, normalise
+from engines.text.stop_words import content_words
 
 Result = TypeVar("Result")
 
@@ -33,6 +36,12 @@ class Reading:
     def __init__(self, text: str, reader: Reader) -> None:
         self.text = text
         self._reader = reader
+        self._embedding: Future[list[Matrix]] | None = None
+
+    def embed_meanwhile(self) -> None:
+        """The encoder leaves most of a core idle, so work on the words alone is nearly free until it is waited for."""
+        if "vector" not in vars(self):
+            self._embedding = self._reader.encoder.start_embedding(self.text)
 
     def once(self, work: Callable[[str, Vector], Result]) -> Result:
         """For one engine's work on the text and its vector, which another engine needs too."""
@@ -54,6 +63,10 @@ class Reading:
         return self._reader.segmenter.words(self.text)
 
     @cached_property
+    def content_grams(self) -> Hashes:
+        return hashed(ngrams(self.normalised, content_words(self.words)))
+
+    @cached_property
     def patient(self) -> Patient:
         """As far as the text says."""
         return Patient(stated_age(self.text), stated_sex(self.text))
@@ -73,5 +86,5 @@ class Reading:
 
     @cached_property
     def _encoded(self) -> tuple[Matrix, NDArray[np.float16]]:
-        windows = self._reader.encoder.embed_tokens(self.text)
+        windows = self._embedding.result() if self._embedding else self._reader.encoder.embed_tokens(self.text)
         return pooled(windows), np.concatenate([tokens[1:-1] for tokens in windows]).astype(np.float16)

@@ -52,14 +52,14 @@ async def test_answers_and_the_rest_of_a_question_keep_their_turn_in_a_flood(c):
     assert having(doctor, "Mostly when I wear wool") and having(c.group, "Answer to #1 from a member")
 
 
-async def test_talk_that_its_author_has_since_asked_gets_no_offer(c):
+async def test_talk_that_its_author_has_since_asked_is_not_taken_twice(c):
     await c.say(c.moderator, "/noticing on", c.group)
     await c.stop()
     c.patient.say("/ask", c.group, reply_to=c.patient.say(SKIN, c.group))
     chatter(c, 60)
     await c.start()
     await c.settle()
-    assert having(c.group, "Question #1") and not having(c.group, "Shall I pass")
+    assert c.store.history[c.store.threads[1].question].text == SKIN and not having(c.group, "Shall I pass")
 
 
 async def test_talk_that_was_put_off_is_still_screened_after_a_restart(c):

@@ -33,6 +33,14 @@ def test_a_stored_vector_is_not_worked_out_again(encoder):
     assert Reader(encoder).read("a cough", stored).vector is stored
 
 
+@pytest.mark.parametrize("text", ["", "头痛", FILLER], ids=["empty", "short", "long"])
+def test_embedding_on_another_thread_gives_the_same_numbers(encoder, text):
+    reader = Reader(encoder)
+    (reading := reader.read(text)).embed_meanwhile()
+    assert np.array_equal(reading.vector, encoder.embed(text))
+    assert np.array_equal(reading.tokens, reader.read(text).tokens)
+
+
 def test_segments_mixed_scripts_and_keeps_terms_whole(encoder):
     words = Segmenter(encoder.folder, ["氨酚黄那敏"]).words("I’m on ＨｂＡ1c checks; 吃了氨酚黄那敏, ¿qué?")
     assert words == ["i'm", "on", "hba1c", "checks", "吃", "了", "氨酚黄那敏", "qué"]
