@@ -11,6 +11,9 @@ from pathlib import Path
 from benchmarks.goals import Figure
 from benchmarks.harness import COMMAND, environment
 from engines.arrays import in_batches
+from engines.lexicon.lexicon import BUILT_IN
+from engines.routing.tuned import TunedVoter
+from engines.text.encoder_cache import load_encoder
 
 WARM_UP = 6
 # The contenders take turns, so that a slow spell of the machine's falls on all of them.
@@ -34,6 +37,15 @@ def piped(verb: str, data: Path) -> Iterator[Callable[[str], None]]:
         yield ask
 
 
+def _tuned_voter(folder: Path) -> Callable[[str], object]:
+    """What a GPU's fine-tuning adds to a router. It is saved untrained, since the time depends on its shape alone."""
+    from engines.routing.tuned_training import TunedModel
+
+    folder.mkdir()
+    TunedModel(load_encoder(), len(BUILT_IN), seed=0, device="cpu").save(folder)
+    return TunedVoter(folder).scores
+
+
 def _milliseconds(ask: Callable[[str], object], text: str) -> float:
     started = time.perf_counter()
     ask(text)
@@ -47,7 +59,7 @@ def _summary(times: Sequence[float]) -> str:
 def time_filters(small: Path, large: Path, texts: Sequence[str]) -> Iterator[Figure]:
     from benchmarks.plain_bot import PlainEncoder
 
-    contenders, first = {"transformers": PlainEncoder()}, {}
+    contenders, first = {"transformers": PlainEncoder(), "tuned": _tuned_voter(small.parent / "tuned")}, {}
     with ExitStack() as pipes:
         for name, data in (("route", small), ("score", small), ("match", small), ("match large", large)):
             contenders[name] = pipes.enter_context(piped(name.split()[0], data))
@@ -68,5 +80,6 @@ def time_filters(small: Path, large: Path, texts: Sequence[str]) -> Iterator[Fig
     yield figure("`match`, mean", "match", "transformers", 0.5)
     yield figure("`match`, large synthetic community", "match large", "match", 2)
     yield figure("`route`", "route", "transformers")
+    yield figure("What a fine-tuned transformer adds to either", "tuned", "transformers")
     yield figure("`score`, one answer", "score", "transformers")
     yield Figure("`match`'s first line, large", f"{first['match large']:.0f} s", f"300 doctors: {first['match']:.1f} s")

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 Item = TypeVar("Item")
 
@@ -18,6 +17,8 @@ Sparse = Any
 
 def sparse_rows(rows: Sequence[tuple[Numbers, Numbers]], width: int) -> Sparse:
     """Each row is its columns and their values."""
+    from scipy import sparse  # the router and the scorer start sooner without it
+
     starts = np.cumsum([0, *(len(columns) for columns, _ in rows)], dtype=np.int32)
     columns = np.concatenate([np.zeros(0, np.int32), *(columns for columns, _ in rows)], dtype=np.int32)
     values = np.concatenate([np.zeros(0, np.float32), *(values for _, values in rows)], dtype=np.float32)

@@ -15,7 +15,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import AttentionInterface, AutoModel, AutoTokenizer
+from transformers import AttentionInterface, AutoModel, AutoTokenizer, PreTrainedModel
 
 from engines.text.encoder import DESCRIPTION, NETWORK
 from engines.text.tokenizer import PIECE_IDS, PIECES, TOKENIZER, load_tokenizer
@@ -79,8 +79,10 @@ def save_tokenizer(source: Path, target: Path) -> list[int]:
     return [opener, closer]
 
 
-def save_network(transformer: torch.nn.Module, target: Path) -> None:
+def save_network(transformer: PreTrainedModel, target: Path) -> None:
     """Writes a network from the ids of one window to its token vectors."""
+    if transformer.config.model_type == "bert":
+        transformer.set_attn_implementation("one_window")
     network = TokenVectors(transformer).eval()
     full_precision = target.with_suffix(".float.onnx")
     torch.onnx.export(
@@ -123,8 +125,6 @@ def export(source: Path, target: Path) -> None:
     transformer = AutoModel.from_pretrained(source, attn_implementation="eager")
     description = {"opener": opener, "closer": closer, "width": transformer.config.hidden_size}
     description["digest"] = _fingerprint(transformer)
-    if transformer.config.model_type == "bert":
-        transformer.set_attn_implementation("one_window")
     transformer.set_input_embeddings(Int8Embedding(transformer.get_input_embeddings().weight))
     # Copies let go of the mapped file, which holds the full-size vocabulary too.
     for weights in transformer.parameters():

@@ -126,8 +126,10 @@ from pathlib import Path
 from types import SimpleNamespace
 import numpy as np
 from engines.acceptance.engine import AcceptanceEngine
+from engines.text.patient import Patient
 from tests.acceptance.threads import answer, community_of, thread
-read = lambda texts: [SimpleNamespace(words=text.split(), vector=np.ones(4) / 2) for text in texts]
+nobody = Patient(None, None)
+read = lambda texts: [SimpleNamespace(words=text.split(), vector=np.ones(4) / 2, patient=nobody) for text in texts]
 scorer = AcceptanceEngine(None, None).load("blend", Path(sys.argv[1])).scorer(community_of([]))
 print(len(scorer.score(thread("q", answer("a")), {}, read)), {"torch", "gensim", "sklearn"} & set(sys.modules))
 """
