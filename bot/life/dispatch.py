@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from typing import Literal
 
 from bot.life import waves
 from bot.panels import Case, furthest_ahead
@@ -14,6 +16,9 @@ from engines.ranking import Match, Reason
 from engines.workload import Workload
 from storage.people import HelperRole, Volunteer
 from storage.threads import Ping, PingReason, Thread
+
+Circle = Literal["department", "nearby", "urgent"]
+"""Whom a question may go to. The last, and widest, is everyone with the role."""
 
 # Someone whose ping was taken away may be asked once more, but changing department back and forth cannot pester them.
 MOST_PINGS_PER_THREAD = 2
@@ -30,10 +35,11 @@ class FreeHelpers:
             {volunteer.member.id: volunteer.recent_pings for volunteer in volunteers},
             relay.engines.lineup.usage,
         )
+        # Until the next ping, so that a long queue of waiting questions does not hold up the next message.
+        self._free = cache(self._find_free)
 
-    def for_thread(self, thread: Thread, role: HelperRole) -> list[Volunteer]:
-        usual, holding = self._relay.policy.open_ping_cap, self.workload.open_pings
-        free = [one for one in self._awake if one.member.role == role and holding[one.member.id] < (one.cap or usual)]
+    def for_thread(self, thread: Thread, role: HelperRole, circle: Circle = "urgent") -> list[Volunteer]:
+        free = self._free(role, circle, thread.department)
         spent = self._not_to_ask(thread) if free else set()
         return [volunteer for volunteer in free if volunteer.person not in spent]
 
@@ -49,6 +55,15 @@ class FreeHelpers:
                 merits = _merits(relay, match, case)
                 send_ping(relay, thread, tier[match.member.id].person, role, reason, merits)
                 self.workload.count_ping(match.member.id, stays_open=True)
+                self._free.cache_clear()
+
+    def _find_free(self, role: HelperRole, circle: Circle, department: str) -> list[Volunteer]:
+        relay, usual, holding = self._relay, self._relay.policy.open_ping_cap, self.workload.open_pings
+        free = [one for one in self._awake if one.member.role == role and holding[one.member.id] < (one.cap or usual)]
+        if circle == "urgent" or not free:
+            return free
+        wanted = {department} if circle == "department" else fallback_departments(relay, department)
+        return [one for one in free if wanted & relay.engines.directory.of_doctor(one.member)]
 
     def _not_to_ask(self, thread: Thread) -> set[int]:
         pings = self._relay.store.pings.of_thread(thread.id)
@@ -76,7 +91,7 @@ def dispatch(relay: Relay) -> None:
         return
     helpers = FreeHelpers(relay)
     for thread in relay.store.threads.owed_pings("doctor"):
-        _ping_doctors(relay, helpers, thread)
+        _ping_doctors(helpers, thread)
         if thread.needs_doctor and not thread.waiting and not relay.store.pings.open_in(thread.id, "doctor"):
             waves.report_waiting(relay, thread, "nobody-free")
     for thread in relay.store.threads.owed_pings("peer"):
@@ -122,12 +137,8 @@ def fallback_departments(relay: Relay, department: str) -> set[str]:
     return {*nearest, relay.engines.directory.find(GENERAL) or GENERAL}
 
 
-def _ping_doctors(relay: Relay, helpers: FreeHelpers, thread: Thread) -> None:
-    circles: list[PingReason] = ["department", "nearby", "urgent"] if thread.urgent else ["department", "nearby"]
-    for reason in circles:
-        if not thread.doctors_owed or not (free := helpers.for_thread(thread, "doctor")):
-            return
-        if reason != "urgent":
-            wanted = {thread.department} if reason == "department" else fallback_departments(relay, thread.department)
-            free = [one for one in free if wanted & relay.engines.directory.of_doctor(one.member)]
-        helpers.ping_best(thread, "doctor", free, reason)
+def _ping_doctors(helpers: FreeHelpers, thread: Thread) -> None:
+    circles: list[Circle] = ["department", "nearby", "urgent"] if thread.urgent else ["department", "nearby"]
+    for circle in circles:
+        if thread.doctors_owed and (free := helpers.for_thread(thread, "doctor", circle)):
+            helpers.ping_best(thread, "doctor", free, circle)
