@@ -62,7 +62,7 @@ COMMANDS = {
     "ask": Command(asking.ask_command, N_("Ask a health question"), "anywhere"),
     "help": Command(_help, N_("What I can do"), "anywhere"),
     "start": Command(welcome.start, N_("The welcome and the terms")),
-    "apply": Command(applying.offer_roles, N_("Offer to help, as a clinician, patient or carer")),
+    "apply": Command(welcome.apply, N_("Offer to help, as a clinician, patient or carer")),
     "cancel": Command(applying.cancel, N_("Stop filling in an application")),
     "learning": Command(welcome.ask_consent, N_("Choose whether I learn from your messages"), despite_a_ban=True),
     "journey": Command(journey.show, N_("Say which stage you are at")),

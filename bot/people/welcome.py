@@ -1,5 +1,7 @@
 """First contact: the community's terms, and the one question about learning."""
 
+from dataclasses import replace
+
 from bot.happenings import Press, Said
 from bot.language import N_, Translate
 from bot.messages import Line, Message, bold, button, italic
@@ -36,6 +38,13 @@ def start(relay: Relay, said: Said) -> None:
         relay.reply(said, _consent_question(_))
     if said.text == "apply":
         applying.offer_roles(relay, said)
+
+
+def apply(relay: Relay, said: Said) -> None:
+    """Nobody is pinged before they have seen the terms, and a chat that outlasts /forget has no new /start."""
+    if not relay.store.people[said.chat].saw_terms:
+        start(relay, replace(said, text=""))
+    applying.offer_roles(relay, said)
 
 
 def _no_moderator(person: Person, _: Translate) -> str:

@@ -6,7 +6,6 @@ from tests.chat.community import EMERGENCY, SKIN, having, newest, pinged
 
 async def apply(c, person, role, *replies):
     """A reply in a list is a button to press."""
-    await c.say(person, "/start")
     await c.say(person, "/apply")
     for reply in ([role], *replies):
         if isinstance(reply, list):
@@ -28,6 +27,13 @@ async def apply_as_nurse(c):
     )
     await apply(c, person, "clinician", *form, ["Show my name"])
     return person
+
+
+async def test_an_applicant_who_never_sent_start_is_shown_the_terms_and_is_pinged(c):
+    nurse = await apply_as_nurse(c)
+    await c.press(c.moderator, newest(c.moderator, "Application as"), "Approve")
+    await c.ask()
+    assert len(having(nurse, "The terms")) == 1 and pinged([nurse])
 
 
 async def test_a_clinician_gets_questions_once_approved_and_not_before(c):
