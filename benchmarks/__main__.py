@@ -74,7 +74,8 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
             clinic = replace(clinic, store=store)
             async with running(SERVE, sandbox, large, clinic.moderator) as bot:
                 await _until_quiet(bot)
-                yield reply_figure("The same, large synthetic community", await clinic.time_questions(), plain)
+                times = await clinic.time_questions()
+                yield reply_figure("Ask to first ping, large synthetic community", times, plain)
                 pages = await time_pages(clinic)
                 yield Figure("Start to ready, large", f"{bot.seconds_to_start:.1f} s, {bot.peak_mb:,.0f} MB")
             page = max(pages, key=pages.get)

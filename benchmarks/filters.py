@@ -80,6 +80,6 @@ def time_filters(small: Path, large: Path, texts: Sequence[str]) -> Iterator[Fig
     yield figure("`match`, mean", "match", "transformers", 0.5)
     yield figure("`match`, large synthetic community", "match large", "match", 2)
     yield figure("`route`", "route", "transformers")
-    yield figure("What a fine-tuned transformer adds to either", "tuned", "transformers")
+    yield figure("What a fine-tuned transformer adds to the router", "tuned", "transformers")
     yield figure("`score`, one answer", "score", "transformers")
     yield Figure("`match`'s first line, large", f"{first['match large']:.0f} s", f"300 doctors: {first['match']:.1f} s")
