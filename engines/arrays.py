@@ -1,18 +1,17 @@
 """Kinds of array, and the few operations on them, that several engines use."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
-
-Item = TypeVar("Item")
 
 Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
 """Positions in a list, such as a roster, or rows of a table."""
 Sparse = Any
+Items = TypeVar("Items", bound=Sequence[Any] | Numbers)
 
 
 def sparse_rows(rows: Sequence[tuple[Numbers, Numbers]], width: int) -> Sparse:
@@ -31,6 +30,6 @@ def largest(scores: Numbers, allowed: Mask, count: int) -> Places:
     return places if len(places) <= count else places[np.argpartition(-scores[places], count)[:count]]
 
 
-def in_batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+def in_batches(items: Items, size: int) -> Iterator[Items]:
     """At least one, even if it is empty."""
-    return (items[start : start + size] for start in range(0, max(1, len(items)), size))
+    return (cast(Items, items[start : start + size]) for start in range(0, max(1, len(items)), size))

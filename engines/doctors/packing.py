@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.arrays import Numbers, Places, Sparse
+from engines.arrays import Numbers, Places, Sparse, in_batches
 from engines.text.encoder import Matrix, Vector
 
 ROWS_AT_ONCE = 256
@@ -37,8 +37,9 @@ class Packed:
 
     def cosines(self, direction: Vector, rows: Places) -> Vector:
         # In parts that stay in the processor's cache while they are widened and multiplied.
-        parts = (rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows) + 1, ROWS_AT_ONCE))
-        products = [self.numbers.take(part, 0).astype(np.float32) @ direction for part in parts]
+        products = [
+            self.numbers.take(part, 0).astype(np.float32) @ direction for part in in_batches(rows, ROWS_AT_ONCE)
+        ]
         cosines: Vector = np.concatenate(products) * self.scales[rows]
         return cosines
 

@@ -22,8 +22,9 @@ class BlendRouter:
         self._stack = Stack.load(folder)
 
     def route(self, question: Question, reading: Reading) -> dict[str, float]:
-        votes = [self._paper.scores(reading)]
-        votes += self._linear.scores(clues := gather_clues(self._starter, self._paper.word_vectors, question, reading))
+        votes = [self._paper.scores(reading)]  # first, since it does not wait for the encoder
+        clues = gather_clues(self._starter, self._paper.word_vectors, question, reading)
+        votes += self._linear.scores(clues)
         if self._tuned:
             votes.append(self._tuned.scores(reading.text))
         return best_first(self._starter.ids, self._stack.probabilities(ballot(clues.starter, votes)))

@@ -37,6 +37,7 @@ class Reading:
         self.text = text
         self._reader = reader
         self._embedding: Future[list[Matrix]] | None = None
+        self._results: dict[object, Any] = {}
 
     def embed_meanwhile(self) -> None:
         """The encoder leaves most of a core idle, so work on the words alone is nearly free until it is waited for."""
@@ -49,10 +50,6 @@ class Reading:
             self._results[work] = work(self.text, self.vector)
         result: Result = self._results[work]
         return result
-
-    @cached_property
-    def _results(self) -> dict[object, Any]:
-        return {}
 
     @cached_property
     def normalised(self) -> str:
