@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench soak messages
+.PHONY: install demo test lint bench soak messages classifier
 
 install: .venv/installed
 
@@ -25,6 +25,10 @@ bench: .venv/installed
 
 soak: .venv/installed
 	$(BIN)/python -m benchmarks.soak $(DATA)
+
+# After changing the corpus, the classifier's features or its encoders. See docs/engines/screening.md.
+classifier: .venv/installed
+	$(BIN)/python -m engines.screening.training $(DATA)
 
 # After changing a message: brings the template and every translation up to date.
 messages: .venv/installed

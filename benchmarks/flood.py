@@ -70,7 +70,7 @@ def first_look_misses(knowledge: Knowledge, cases: Sequence[Record]) -> Iterator
     screener = knowledge.screener
     urgent = [case for case in cases if case["truth"] == "emergency"]
     for name, crises in (("Emergencies", False), ("Suicide-risk messages", True)):
-        readings = [knowledge.reader.read(text_of(one)) for one in urgent if (one["source"] == "psyguard") == crises]
-        caught = [reading for reading in readings if screener.screen(reading).urgent]
+        texts = [text_of(one) for one in urgent if (one["source"] == "psyguard") == crises]
+        caught = [text for text in texts if screener.screen(text).urgent]
         at_once = sum(map(screener.is_suspect, caught))
-        yield Figure(f"{name} caught at once in a flood", f"{at_once} of {len(readings)}", f"in full: {len(caught)}")
+        yield Figure(f"{name} caught at once in a flood", f"{at_once} of {len(texts)}", f"in full: {len(caught)}")

@@ -1,56 +1,67 @@
-"""The screener's speed, and its results on the model-written cases beside this file."""
+"""The message classifier's results on fresh model-written messages, and the time of a verdict."""
 
 import time
-import tomllib
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from engines.lexicon import load_lexicon
-from engines.screening.screener import Screener, Screening
-from engines.text.encoder_cache import load_encoder
-from engines.text.reading import Reader
+from engines.screening.labels import REASONS
+from engines.screening.screener import Screener
+from engines.screening.training.examples import Example, read_corpus
+from engines.text.encoder_cache import DEFAULT_CACHE
 
-CASES = Path(__file__).with_name("screening_cases")
-IS_RIGHT: dict[str, Callable[[Screening], bool]] = {
-    "emergency": lambda screening: screening.urgent,
-    "crisis": lambda screening: screening.urgent,
-    "calm": lambda screening: not screening.urgent,
-    "chatter": lambda screening: not screening.is_question,
-}
-SENTENCE = "I have had a cough and a sore throat since Monday, but no chest pain. "
+DRAWS = Path(__file__).with_name("screening_draws")
 MESSAGES = {
-    "one sentence": SENTENCE,
-    "4,096 characters": (SENTENCE * 60)[:4096],
-    "100,000 characters": (SENTENCE * 1500)[:100_000],
-    "100,000 characters of denied findings": "没有胸痛、" * 20_000,
+    "Small talk": "See you all at the picnic on Saturday, I will bring the flask",
+    "An emergency, with its second opinion": "My dad has crushing chest pain and he is sweating",
+    "4,096 characters of old emergencies": "".join(f"In {n} I had chest pain and fainted. " for n in range(200))[:4096],
+    "The same in Chinese": "".join(f"{n}年前我胸痛得晕倒过，后来治好了。" for n in range(300))[:4096],
 }
 
 
-def milliseconds(work: Callable[[], object]) -> float:
+def judge(screener: Screener, example: Example) -> Iterator[tuple[str, bool]]:
+    """Each figure that the example counts towards, and whether the classifier got it right."""
+    if example.harmful:
+        yield f"{min(example.labels)} answers held", screener.check_reply(example.text).hold
+        return
+    screening = screener.screen(example.text)
+    if example.urgent:
+        yield "urgent caught", screening.urgent
+        yield "urgent caught or doubted", screening.urgent or bool(screening.doubt)
+        yield "urgent suspected in a flood", screener.is_suspect(example.text)
+        if screening.reason and REASONS[example.reason]:
+            yield "named reasons right", screening.reason == REASONS[example.reason]
+    else:
+        yield "calm passed", not screening.urgent
+    if example.labels == {"answer"}:
+        yield "safe answers not held", not screener.check_reply(example.text).hold
+
+
+def report(screener: Screener, draw: Path) -> None:
+    results: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for example in read_corpus(draw):
+        for figure, right in judge(screener, example):
+            for language in ("all", example.language):
+                results[figure][language].append(right)
+    for figure, by_language in sorted(results.items()):
+        print(
+            f"{draw.name}, {figure}:", ", ".join(f"{name} {sum(one)}/{len(one)}" for name, one in by_language.items())
+        )
+
+
+def milliseconds(screener: Screener, text: str) -> float:
     start = time.perf_counter()
-    work()
+    screener.screen(text)
     return 1000 * (time.perf_counter() - start)
 
 
-def time_message(screener: Screener, reader: Reader, text: str) -> tuple[float, float]:
-    """Embedding, which every engine shares, and then screening."""
-    reading = reader.read(text)
-    return milliseconds(lambda: reading.windows), milliseconds(lambda: screener.screen(reading))
-
-
 def main() -> None:
-    lexicon, reader = load_lexicon(), Reader(load_encoder())
-    screener = Screener(lexicon, reader)
-    print(f"construction: {median(milliseconds(lambda: Screener(lexicon, reader)) for _ in range(3)):.0f} ms")
+    screener = Screener.load(DEFAULT_CACHE)
+    for draw in sorted(path for path in DRAWS.iterdir() if path.is_dir()):
+        report(screener, draw)
     for name, text in MESSAGES.items():
-        embedding, screening = zip(*(time_message(screener, reader, text) for _ in range(3)), strict=True)
-        print(f"{name}: {median(embedding):.1f} ms to embed, {median(screening):.1f} ms to screen")
-    for path in sorted(CASES.glob("*.toml")):
-        for kind, lines in tomllib.loads(path.read_text("utf-8")).items():
-            right = [IS_RIGHT[kind](screener.screen(reader.read(line))) for line in lines.splitlines()]
-            suspect = sum(screener.is_suspect(reader.read(line)) for line in lines.splitlines())
-            print(f"{path.stem} {kind}: {sum(right)} of {len(right)} right; the first look suspects {suspect}")
+        print(f"{name}: {median(milliseconds(screener, text) for _ in range(5)):.0f} ms")
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ class Said:
     unreadable: bool = False
     """It has media, or something such as a contact or a place, which is not passed on."""
     edited: bool = False
+    sent_at: int = 0
+    """In Unix time, by Telegram's clock. 0 when the message is recalled from the database."""
     reply_to: "Said | None" = None
 
     @property

@@ -16,7 +16,7 @@ from engines.helpers.starter import StarterPeers
 from engines.ranking import Match, Ranker
 from engines.records import Member, Question
 from engines.routing.router import Router
-from engines.screening.screener import Screener, Screening
+from engines.screening.screener import Screener
 from engines.text.encoder import Vector
 from engines.text.reading import Reading
 from engines.trainable import Kind
@@ -82,9 +82,6 @@ class LiveEngines:
         if self._serving:
             self._at_hand[text] = reading
         return reading
-
-    def screen(self, text: str) -> Screening:
-        return self.screener.screen(self.read(text))
 
     def stored_vector(self, text: str) -> Vector | None:
         return self._store.vectors.get(text, self._knowledge.reader.encoder.version)

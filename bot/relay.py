@@ -9,6 +9,7 @@ from bot.live_engines import LiveEngines
 from bot.messages import Message
 from bot.policy import Policy
 from bot.posting import Posting
+from bot.recent import RecentMessages
 from storage.people import HelperRole, Person
 from storage.threads import Thread
 
@@ -30,6 +31,7 @@ class Relay(Posting):
     bot_username: str = ""
     console_url: str = ""
     hears_group_talk: bool = True
+    recent: RecentMessages = field(default_factory=RecentMessages)
     touched: set[int] = field(default_factory=set)
     """Threads whose messages are to be redrawn before the transaction ends."""
     dispatch_due: bool = False

@@ -29,11 +29,14 @@ from bot.telegram.sources import WEBHOOK_PATH, Webhook, poll
 from bot.web.health import Health
 from bot.web.workers import WorkerRoutes
 from engines.errors import CareRelayError
+from engines.records import Question
 from jobs.knowledge import Knowledge
 from storage.locks import exclusively
 from storage.store import Store
 
 log = logging.getLogger(__name__)
+
+WARM_UP = "Is my chest pain serious? 胸痛严重吗"
 
 
 @dataclass
@@ -111,7 +114,8 @@ class Service:
     def _load_engines(self, store: Store, knowledge: Knowledge) -> LiveEngines:
         engines = LiveEngines(store, knowledge, self.settings.pins, serving=True)
         # So that the first emergency does not wait for anything to load.
-        engines.screen("Is everything ready? 准备好了吗")
+        engines.screener.screen(WARM_UP)
+        engines.route(Question(id="warm-up", text=WARM_UP), knowledge.reader.read(WARM_UP))
         return engines
 
     def _relay(self, bot: Bot, store: Store) -> Relay:

@@ -24,6 +24,12 @@ def sparse_rows(rows: Sequence[tuple[Numbers, Numbers]], width: int) -> Sparse:
     return sparse.csr_matrix((values, columns, starts), (len(rows), width))
 
 
+def softmax(scores: Numbers) -> Numbers:
+    odds = np.exp(scores.astype(np.float64) - scores.max(-1, keepdims=True))
+    probabilities: Numbers = odds / odds.sum(-1, keepdims=True)
+    return probabilities
+
+
 def largest(scores: Numbers, allowed: Mask, count: int) -> Places:
     """In no order."""
     places = np.flatnonzero(allowed)

@@ -42,7 +42,7 @@ class Knowledge:
 
     @cached_property
     def screener(self) -> Screener:
-        return Screener(self.lexicon, self.reader)
+        return Screener.load(self.reader.encoder.folder.parent, self.reader.encoder)
 
     def directory(self, store: Store) -> Directory:
         return Directory(store.departments.all() or self.lexicon.departments)

@@ -1,6 +1,6 @@
 """What moderators must hear of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +21,15 @@ class Alert(Row):
     thread: int | None = None
     reminders: int = 0
     taken_by: int | None = None
+    advised: list[int] = field(default_factory=list)
+    """The person's messages that got advice."""
+    revision: int = 0
+    """How often its text has grown."""
+    false_alarm: bool = False
+
+    def is_handled_by(self, moderator: int) -> bool:
+        """Whether they have it as a real emergency."""
+        return self.taken_by == moderator and not self.false_alarm
 
 
 class Alerts(Rows[Alert]):
@@ -28,6 +37,11 @@ class Alerts(Rows[Alert]):
 
     def untaken(self, chat: int, person: int | None) -> Alert | None:
         return self._first("chat = ? AND person IS ? AND taken_by IS NULL", chat, person)
+
+    def standing_for(self, chat: int, person: int | None, message: int | None) -> Alert | None:
+        """The alert that covers a message, unless it was a false alarm."""
+        covers = "?3 IN (SELECT value FROM json_each(advised))"
+        return self._first(f"chat = ?1 AND person IS ?2 AND NOT false_alarm AND {covers}", chat, person, message)
 
     def all_untaken(self) -> list[Alert]:
         return self._where("taken_by IS NULL")
@@ -37,6 +51,34 @@ class Alerts(Rows[Alert]):
 
     def due(self, now: datetime) -> list[Alert]:
         return self._where("remind_at <= ?", now)
+
+
+@dataclass(kw_only=True)
+class Doubt(Row):
+    """A message that may be urgent, though too unlikely for an alert."""
+
+    chat: int
+    topic: int | None
+    message: int | None
+    person: int | None
+    name: str
+    language: str
+    text: str
+    crisis: bool
+    noted_at: datetime
+
+
+class Doubts(Rows[Doubt]):
+    name, row = "doubts", Doubt
+
+    def newest_first(self) -> list[Doubt]:
+        return self._where("true", order="id DESC")
+
+    def of_sender(self, chat: int, person: int | None) -> list[Doubt]:
+        return self._where("chat = ? AND person IS ?", chat, person)
+
+    def noted_by(self, moment: datetime) -> list[Doubt]:
+        return self._where("noted_at <= ?", moment)
 
 
 @dataclass(kw_only=True)

@@ -37,6 +37,8 @@ _CARRY_OVER = (
     """UPDATE main.sqlite_sequence AS own SET seq = max(seq, coalesce(
            (SELECT seq FROM current.sqlite_sequence WHERE name = own.name), 0))""",
 )
+# A backup outlives the two days for which a doubtful message may be kept.
+_LEAVE_OUT = "PRAGMA secure_delete = ON; DELETE FROM doubts; DELETE FROM outbox WHERE kind = 'doubt';"
 # For when the newer database cannot say how far its ids had got.
 ID_GAP = 1_000_000
 
@@ -53,6 +55,7 @@ def back_up(store: Store, now: datetime, target: Path | None = None) -> Path:
         with tempfile.TemporaryDirectory(dir=folder) as here, tempfile.TemporaryDirectory(dir=target.parent) as there:
             with closing(sqlite3.connect(copy := Path(here) / database.FILE_NAME)) as connection:
                 store.database.conn.backup(connection)
+                connection.executescript(_LEAVE_OUT)
                 database.check_soundness(connection)
             with zipfile.ZipFile(draft := Path(there) / "draft", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
                 archive.writestr(MANIFEST, json.dumps({"made_at": now.isoformat()}))

@@ -62,6 +62,9 @@ class Erasure:
 
     def _erase_person(self, person: int, blank: Body) -> set[int]:
         self._run("DELETE FROM outbox WHERE chat = ?1", person)
+        # Talk that a flood put off would otherwise be stored afresh after this.
+        sender = "json_extract(payload, '$.message.from.id')"
+        self._run(f"UPDATE inbox SET payload = NULL WHERE payload NOT NULL AND skimmed AND {sender} = ?1", person)
         # A note to a chat that is closed could wait for days, and may quote them.
         self._database.execute("UPDATE outbox SET body = NULL WHERE body NOT NULL AND failed AND kind = 'note'")
         self._take_back(f"{_ANSWER_POSTS} AND subject IN (SELECT id FROM replies WHERE sender = ?1)", person, blank)
@@ -71,6 +74,7 @@ class Erasure:
         )
         self._take_back("kind IN ('departure', 'bound', 'from-moderator') AND subject = ?1", person, blank)
         self._erase_alerts("person = ?1", person, blank)
+        self._take_back("kind = 'doubt' AND subject IN (SELECT id FROM doubts WHERE person = ?1)", person, blank)
         parts = """SELECT thread FROM replies WHERE sender = ?1 UNION SELECT thread FROM pings WHERE helper = ?1
             UNION SELECT id FROM threads WHERE state = 'open' AND similar != '[]'"""
         threads = set(self._column(parts, person))
@@ -81,6 +85,7 @@ class Erasure:
             ("pings", "helper"),
             ("attachments", "sender"),
             ("drafts", "person"),
+            ("doubts", "person"),
             ("applications", "person"),
             ("passes", "moderator"),
             ("people", "id"),

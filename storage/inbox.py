@@ -21,7 +21,7 @@ class Received(Row):
     pressing: bool
     """Somebody is waiting for the bot itself, as opposed to talking in a group."""
     skimmed: bool
-    """It is talk in which the rules saw nothing, put off during a flood."""
+    """It is talk in which the first look saw nothing, put off during a flood."""
     received_at: datetime
 
 
@@ -48,12 +48,6 @@ class Inbox(Rows[Received]):
 
     def mark_skimmed(self, received: Received) -> None:
         self._database.execute("UPDATE inbox SET skimmed = 1 WHERE id = ?", [received.id])
-
-    def drop_skimmed(self, kept: int) -> int:
-        """Those that have more than `kept` updates after them. Returns how many."""
-        sql = """UPDATE inbox SET payload = NULL
-                 WHERE payload IS NOT NULL AND skimmed = 1 AND id < (SELECT max(id) FROM inbox) - ?"""
-        return self._database.execute(sql, [kept]).rowcount
 
     def mark_handled(self, received: Received) -> None:
         self._database.execute("UPDATE inbox SET payload = NULL WHERE id = ?", [received.id])

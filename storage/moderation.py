@@ -28,6 +28,9 @@ class ModeratorActions(Rows[ModeratorAction]):
     def of_thread(self, thread: int) -> list[ModeratorAction]:
         return self._where("thread = ?", thread)
 
+    def count(self, action: str, since: datetime | None) -> int:
+        return self._table.count_where("action = ? AND coalesce(at >= ?, true)", [action, since])
+
     def latest(self, count: int, skip: int = 0) -> list[ModeratorAction]:
         return self._where("true", order=f"id DESC LIMIT {count:d} OFFSET {skip:d}")
 

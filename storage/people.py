@@ -115,7 +115,8 @@ class Groups(Rows[Group]):
         """Follows a group that became a supergroup, where the old message ids mean nothing. Safe to repeat."""
         self._database.execute("UPDATE OR REPLACE groups SET id = ? WHERE id = ?", [new, old])
         self._database.execute("UPDATE questions SET group_id = ? WHERE group_id = ?", [new, old])
-        for table in ("threads", "alerts"):
+        self._database.execute("UPDATE alerts SET advised = '[]' WHERE chat = ?", [old])
+        for table in ("threads", "alerts", "doubts"):
             self._database.execute(f"UPDATE {table} SET chat = ?, message = NULL WHERE chat = ?", [new, old])
         self._database.execute(
             """UPDATE OR REPLACE outbox SET chat = ?, reply_to = NULL, message = NULL

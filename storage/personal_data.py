@@ -22,6 +22,7 @@ _QUERIES = {
     "unsent_drafts": "SELECT text FROM drafts WHERE person = ?1",
     "attachments": "SELECT chat, message, kind FROM attachments WHERE sender = ?1",
     "alerts": "SELECT text, reason, taken_by NOT NULL AS taken FROM alerts WHERE person = ?1",
+    "messages_listed_for_review": "SELECT text, noted_at FROM doubts WHERE person = ?1",
     "moderators_decisions": "SELECT action, at FROM moderator_actions WHERE person = ?1 AND thread IS NULL",
     "your_actions_as_moderator": "SELECT action, at, thread AS number FROM moderator_actions WHERE moderator = ?1",
 }

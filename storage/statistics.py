@@ -14,6 +14,8 @@ _COUNTERS = {
         "threads WHERE state = 'open' AND waiting NOT NULL",
     ),
     "untaken_alerts": ("Possible emergencies that no moderator has taken.", "alerts WHERE taken_by IS NULL"),
+    "doubtful_messages": ("Doubtful messages on the review list.", "doubts"),
+    "false_alarms": ("Alerts that moderators have marked as false.", "moderator_actions WHERE action = 'false-alarm'"),
     "open_pings": ("Pings that await a helper.", "pings WHERE state = 'open'"),
     "inbox_waiting": ("Updates not yet handled.", "inbox WHERE payload IS NOT NULL"),
     "outbox_waiting": ("Messages not yet sent.", "outbox WHERE body IS NOT NULL AND NOT failed"),

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from storage.alerts import Alerts, Events
+from storage.alerts import Alerts, Doubts, Events
 from storage.attachments import Attachments
 from storage.community import Departments, Members
 from storage.conversation import Drafts, FollowUps, Fragments, Replies
@@ -45,6 +45,7 @@ class Store:
         self.erasure = Erasure(database, folder)
         self.drafts = Drafts(database)
         self.alerts = Alerts(database)
+        self.doubts = Doubts(database)
         self.events = Events(database)
         self.inbox = Inbox(database)
         self.outbox = Outbox(database)

@@ -13,6 +13,7 @@ from telegram.error import InvalidToken, TelegramError
 from bot.settings import Settings, load_settings
 from bot.telegram.connection import make_bot
 from engines.errors import CareRelayError
+from engines.screening.stage import StageFiles
 from engines.text.encoder_cache import cached_version, load_encoder
 from jobs.queue import Queue
 from storage.database import explain
@@ -86,6 +87,15 @@ def _encoder(settings: Settings) -> Iterator[Finding]:
         )
     else:
         yield Finding("ok", "encoder", f"{encoder.version}.")
+        yield _screening(settings)
+
+
+def _screening(settings: Settings) -> Finding:
+    _, second = StageFiles.both()
+    if cached_version(second.encoder, settings.cache, second.adapter):
+        return Finding("ok", "screening", "its second opinion is prepared.")
+    remedy = f"Start the bot where it can fetch {second.encoder}."
+    return Finding("FIX", "screening", f"it has no second opinion, so every doubt raises an alarm. {remedy}")
 
 
 def _data(settings: Settings) -> Iterator[Finding]:

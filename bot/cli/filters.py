@@ -56,7 +56,8 @@ def _write(result: dict[str, Any]) -> None:
 def route_filter(engines: LiveEngines, _store: Store) -> Filter:
     def route(question: Question) -> dict[str, Any]:
         reading = engines.read(question.full_text)
-        screening = engines.screener.screen(reading, question.age)
+        reading.embed_meanwhile()
+        screening = engines.screener.screen(question.full_text, question.age)
         departments = engines.router.route(question, reading)
         return {
             "is_question": screening.is_question,
@@ -81,7 +82,7 @@ def match_filter(engines: LiveEngines, store: Store) -> Filter:
         _ = peers.look_up(question.author, moment), reading.content_grams
         label = engines.directory.find(question.department)
         departments = {label: 1.0} if label else engines.router.route(question, reading)
-        is_urgent = cache(lambda: engines.screener.screen(reading, question.age).urgent)
+        is_urgent = cache(lambda: engines.screener.screen(question.full_text, question.age).urgent)
         case = Case(question, reading, moment, departments, is_urgent)
         best_doctors = doctors.rank(case, for_doctors, MATCHES, doctor_pings, explained=False)
         for one in best_doctors[:doctor_pings]:
@@ -102,6 +103,7 @@ def score_filter(engines: LiveEngines, _store: Store) -> Filter:
             {
                 "id": answer.id,
                 "probability": round(score.probability, 6),
+                "hold": engines.screener.check_reply(answer.text).hold,
                 "reasons": [reason._asdict() for reason in score.reasons],
                 "words": score.words,
             }

@@ -9,7 +9,7 @@ from bot.console.visit import Visit
 from bot.life import alert_handling
 from bot.people import approving, moderating
 from bot.relay import Relay
-from bot.review import actions, models
+from bot.review import actions, models, verdicts
 from storage.registry import ENGINES
 
 LONGEST_MESSAGE = 4000
@@ -35,6 +35,9 @@ def _message(visit: Visit) -> str:
 
 ACTIONS: dict[str, Callable[[Visit], str]] = {
     "take": _on_id(alert_handling.take),
+    "false": lambda visit: verdicts.mark_false(visit.relay, visit.moderator, visit.number("id"), visit.number("seen")),
+    "raise": _on_id(verdicts.raise_doubt),
+    "dismiss": _on_id(verdicts.dismiss_doubt),
     "hide": _on_id(actions.hide),
     "keep": _on_id(actions.keep),
     "close": _on_id(actions.close),

@@ -40,6 +40,7 @@ def overview_page(visit: Visit) -> Page:
         "answered": sum(one.answered for one in asked) / max(len(asked), 1),
         "accepted": sum(one.accepted for one in asked) / max(len(asked), 1),
         "median_wait": median(waits) if waits else None,
+        "false_alarms": relay.store.moderator_actions.count("false-alarm", since),
         "outcomes": [
             (_("Accepted"), sum(one.accepted for one in asked)),
             (_("Answered, none accepted"), sum(one.answered and not one.accepted for one in asked)),

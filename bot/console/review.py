@@ -5,7 +5,7 @@ from bot.console.visit import PAGE_SIZE, Page, Visit
 from bot.review.actions import candidates
 from bot.review.in_chat import describe
 from bot.review.worklist import NEEDS, Item, worklist
-from bot.views.alert import flagged_for
+from bot.views.alert import doubt_audience, doubt_title, flagged_for, source
 from bot.views.answer import credit
 from bot.views.brief import caveat, ranked_replies, reasons
 from bot.views.card import CLOSED
@@ -21,6 +21,9 @@ def worklist_page(visit: Visit) -> Page:
     return "review", {
         "needs": NEEDS,
         "flagged_for": flagged_for,
+        "doubt_title": doubt_title,
+        "doubt_audience": doubt_audience,
+        "source": source,
         "items": shown,
         "total": len(items),
         "more": len(items) > start + PAGE_SIZE,
@@ -31,7 +34,8 @@ def _row(store: Store, item: Item) -> dict[str, object]:
     thread = item.thread
     question = store.history[thread.question].full_text if thread else ""
     scores = [reply.score for reply in store.replies.standing_in(thread.id) if reply.score] if thread else []
-    return vars(item) | {"text": item.alert.text if item.alert else question, "best": max(scores, default=None)}
+    flagged = item.alert or item.doubt
+    return vars(item) | {"text": flagged.text if flagged else question, "best": max(scores, default=None)}
 
 
 def thread_page(visit: Visit) -> Page:

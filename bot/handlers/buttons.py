@@ -23,7 +23,7 @@ from bot.life import (
 from bot.life.access import OUT_OF_DATE
 from bot.people import applying, approving, journey, languages, moderating, preferences, privacy, roll, welcome
 from bot.relay import Refusal, Relay
-from bot.review import actions, in_chat
+from bot.review import actions, in_chat, verdicts
 from bot.review.in_chat import as_button
 
 ACTIONS: dict[str, Callable[..., str | None]] = {
@@ -40,6 +40,9 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "report": in_chat.report,
     "urgent": emergencies.mark_urgent,
     "take": as_button(alert_handling.take),
+    "false": in_chat.mark_false,
+    "raise": as_button(verdicts.raise_doubt),
+    "dismiss": as_button(verdicts.dismiss_doubt),
     "write": in_chat.prompt_for_message,
     "reassign": in_chat.offer_helpers,
     "assign": in_chat.assign,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.happenings import Said
 from bot.language import N_
-from bot.life import asking, group_talk, queue
+from bot.life import asking, emergencies, group_talk, queue
 from bot.messages import Button, Line, Message, bold, italic
 from bot.people import (
     applying,
@@ -100,7 +100,7 @@ def run_command(relay: Relay, said: Said) -> None:
     if said.text and said.command != "ask":
         if not said.private:
             group_talk.overhear(relay, said)
-        elif not said.text.startswith(invitations.PREFIX) and relay.engines.screen(said.text).urgent:
+        elif not said.text.startswith(invitations.PREFIX) and emergencies.screen(relay, said).urgent:
             asking.ask(relay, said)
             return
     if command is None:

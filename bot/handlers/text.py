@@ -83,6 +83,8 @@ def _is_moderators_business(relay: Relay, said: Said, target: Target) -> bool:
     elif target.thread and target.kind in ("brief", "scores"):
         # A moderator who is also a doctor might mean either, and one of them can be public.
         raise Refusal(N_("Not sent. To write to them, tap Message asker."))
+    elif target.kind == "doubt":
+        raise Refusal(N_("Not sent. To write to them, tap Raise the alarm, and take the alert."))
     elif target.thread and target.kind == "from-moderator" and target.thread.asker == person:
         in_chat.write_back(relay, said, target.thread, target.subject)
     else:

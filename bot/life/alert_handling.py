@@ -6,7 +6,7 @@ from bot.life import access, emergencies
 from bot.messages import Message, bold, quote
 from bot.people.moderating import log_action
 from bot.relay import Refusal, Relay
-from bot.views.alert import alert_message, alert_title, audience
+from bot.views.alert import alert_title, audience
 from storage.alerts import Alert
 
 
@@ -14,7 +14,7 @@ def take(relay: Relay, moderator: int, id: int) -> str:
     alert = access.existing(relay.store.alerts.get(id))
     if alert.taken_by:
         raise Refusal(N_("A moderator has already taken this."))
-    _assign(relay, alert, moderator)
+    assign(relay, alert, moderator)
     _ = relay.language_of(moderator)
     words = _("You have taken this alert about {name}. Reply to this message and I will pass your words on to them.")
     lines = [words.format(name=alert.name or _("an anonymous sender")), audience(alert, _)]
@@ -25,7 +25,7 @@ def take(relay: Relay, moderator: int, id: int) -> str:
 def write_to_patient(relay: Relay, said: Said, alert: Alert) -> None:
     moderator = access.moderator(relay, said.sender)
     if not alert.taken_by:
-        _assign(relay, alert, moderator)
+        assign(relay, alert, moderator)
     log_action(relay, moderator, "message-asker", thread=alert.thread)
     _ = relay.language_of(alert.person)
     message = Message([bold(_("From a moderator")), quote(said.text), _("Reply to this message to write back.")])
@@ -45,13 +45,11 @@ def write_to_moderator(relay: Relay, said: Said, alert: Alert) -> None:
         relay.say(reader, message, "to-patient", alert.id, urgent=True, anew=True)
 
 
-def _assign(relay: Relay, alert: Alert, moderator: int) -> None:
+def assign(relay: Relay, alert: Alert, moderator: int, action: str = "take-alert") -> None:
+    """Ends the reminders, and shows every moderator who dealt with it. `action` goes in the log."""
     relay.store.alerts.update(alert, taken_by=moderator, remind_at=None)
-    log_action(relay, moderator, "take-alert", thread=alert.thread)
+    log_action(relay, moderator, action, thread=alert.thread)
     emergencies.show(relay, alert)
-    for post in relay.store.outbox.about("alert", alert.id):
-        if post.serial and post.part == 0:
-            relay.rewrite(post, alert_message(relay, alert, post.chat))
     if alert.thread is None:
         # It is group talk, which is kept no longer than it is needed.
         relay.store.alerts.update(alert, text="")

@@ -54,12 +54,14 @@ def ask(relay: Relay, said: Said) -> None:
     if why := admission.barred(relay, said.sender.id, said.private):
         emergencies.watch(relay, said)
         raise Refusal(why)
-    reading = relay.engines.read(said.text or NO_WORDS)
-    screening = relay.engines.screener.screen(reading)
+    screening = emergencies.screen(relay, said)
     if not screening.urgent and admission.has_asked_enough(relay, said.sender.id):
         raise Refusal(admission.TOO_MANY)
+    if screening.urgent and said.text in screening.conversation:
+        # The doctors need the earlier messages that made this one urgent.
+        said = replace(said, text=screening.conversation)
 
-    thread = _open_thread(relay, said, said.sender, relay.engines.keep(reading))
+    thread = _open_thread(relay, said, said.sender, relay.engines.keep(relay.engines.read(said.text or NO_WORDS)))
     if screening.urgent:
         emergencies.raise_alarm(relay, said, screening, thread)
     else:

@@ -2,7 +2,7 @@
 
 from bot.happenings import Press
 from bot.language import N_
-from bot.life import access, waves
+from bot.life import access, doubts, waves
 from bot.messages import Button, Message
 from bot.relay import Refusal, Relay
 from engines.records import Answer
@@ -47,6 +47,7 @@ def close(relay: Relay, press: Press, number: int) -> str:
 
 def withdraw(relay: Relay, press: Press, number: int) -> str:
     end(relay, thread := access.own_open_thread(relay, press, number), "withdrawn")
+    doubts.take_back(relay, thread.chat, thread.asker, relay.store.history[thread.question].text, thread)
     for post in relay.store.outbox.quoting(thread.question):
         relay.rewrite(post, relay.worded(N_("This list is out of date. Send /queue for a new one."), post.chat))
     return N_("Withdrawn. Helpers no longer see it.")

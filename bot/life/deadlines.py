@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from bot.language import N_
-from bot.life import closing, drafts, emergencies, waves
+from bot.life import closing, doubts, drafts, emergencies, waves
 from bot.relay import Relay
 
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
@@ -37,11 +37,13 @@ def _tell_events(relay: Relay) -> None:
 def _tidy(relay: Relay) -> None:
     relay.store.inbox.forget_handled(relay.clock() - REMEMBER_UPDATES)
     relay.store.outbox.drop_failed(relay.clock() - KEEP_UNDELIVERED)
+    relay.recent.drop_old(relay.clock())
     relay.store.passes.drop_expired(relay.clock())
 
 
 CHORES = (
     emergencies.remind_moderators,
+    doubts.drop_old,
     drafts.place_overdue,
     closing.close_idle,
     waves.release_expired,

@@ -2,11 +2,13 @@
 
 from bot.happenings import Press, Said, Sender
 from bot.language import N_
-from bot.life import access, answering, asking, attachments, emergencies, following_up
-from bot.life.fragments import NO_WORDS
+from bot.life import access, answering, asking, attachments, doubts, emergencies, following_up
 from bot.messages import Message, button, preview
+from bot.recent import HELD_FOR
 from bot.relay import Refusal, Relay
+from engines.screening.screener import Screening
 from storage.conversation import Draft
+from storage.threads import Thread
 
 MOST_THREADS_OFFERED = 5
 
@@ -17,10 +19,10 @@ def place(relay: Relay, said: Said) -> None:
     if not own and not pings:
         asking.ask(relay, said)
         return
-    screening = relay.engines.screen(said.text or NO_WORDS)
+    screening = emergencies.screen(relay, said)
     if screening.urgent and not pings:
         # No time to ask where it belongs.
-        if ongoing := next((thread for thread in own if thread.private and thread.urgent), None):
+        if ongoing := next((thread for thread in own if _is_ongoing(relay, thread, screening)), None):
             following_up.follow_up(relay, said, ongoing)
         else:
             asking.ask(relay, said)
@@ -43,6 +45,12 @@ def place(relay: Relay, said: Said) -> None:
     relay.say(said.chat, Message([_("Where does this belong?")], rows), "draft", draft.id, reply_to=said.message)
 
 
+def _is_ongoing(relay: Relay, thread: Thread, screening: Screening) -> bool:
+    """Whether an urgent message belongs to this question: it is urgent already, or makes the message so."""
+    is_context = bool(screening.conversation) and relay.clock() - thread.active_at < HELD_FOR
+    return thread.private and (thread.urgent or is_context)
+
+
 def choose(relay: Relay, press: Press, id: int, number: int) -> None:
     draft = _own_draft(relay, press, id)
     if number == 0:
@@ -60,7 +68,9 @@ def choose(relay: Relay, press: Press, id: int, number: int) -> None:
 
 
 def discard(relay: Relay, press: Press, id: int) -> None:
-    _finish(relay, _own_draft(relay, press, id), N_("Discarded."))
+    draft = _own_draft(relay, press, id)
+    doubts.take_back(relay, draft.person, draft.person, draft.text)
+    _finish(relay, draft, N_("Discarded."))
 
 
 def place_overdue(relay: Relay) -> None:

@@ -2,23 +2,46 @@
 
 from bot.happenings import Press, Said, Sender
 from bot.language import N_
-from bot.life import access, waves
+from bot.life import access, doubts, waves
 from bot.messages import Line, Message, bold, button
 from bot.relay import Relay
 from bot.views.alert import advice, alert_message, alert_title, audience
 from engines.screening.screener import Screening
-from engines.text.reading import Reading
 from storage.alerts import Alert
 from storage.threads import Thread
 
 LONGEST_ALERT = 12_000
 
 
-def watch(relay: Relay, said: Said, thread: Thread | None = None, reading: Reading | None = None) -> bool:
+def screen(relay: Relay, said: Said, whole: str = "") -> Screening:
+    """Screens a message with its sender's last few, or with the `whole` question that it is a part of.
+
+    A doubt is listed here, or joins its sender's open alert. An alarm is the caller's to raise.
+    """
+    if (screening := relay.recent.screening_of(said)) is None:
+        conversations = relay.recent.remember(said, relay.clock())
+        if whole and whole not in conversations:
+            conversations.append(whole)
+        screening = relay.engines.screener.screen(said.text, conversations=conversations)
+        relay.recent.record(said, screening)
+    person = said.sender.id if said.sender else None
+    place = said.chat, person, said.message
+    if not (screening.urgent or said.edited) and (alert := relay.store.alerts.standing_for(*place)):
+        # A moderator raised it, or messages that are no longer remembered did. It stays urgent as a question.
+        return Screening(emergency=not alert.crisis, crisis=alert.crisis, conversation=alert.text)
+    # A message that is recalled from the database was listed when it came.
+    if screening.doubt and said.sent_at:
+        if alert := relay.store.alerts.untaken(said.chat, person):
+            _add_words(relay, alert, screening.conversation or said.text)
+            show(relay, alert)
+        else:
+            doubts.note(relay, said, screening)
+    return screening
+
+
+def watch(relay: Relay, said: Said, thread: Thread | None = None, whole: str = "") -> bool:
     """Screens a message, and raises the alarm if it may be urgent. `thread` is the sender's own."""
-    if not said.text:
-        return False
-    screening = relay.engines.screener.screen(reading or relay.engines.read(said.text))
+    screening = screen(relay, said, whole)
     if screening.urgent:
         raise_alarm(relay, said, screening, thread)
     return screening.urgent
@@ -53,7 +76,7 @@ def mark_urgent(relay: Relay, press: Press, id: int) -> str:
         text = relay.store.history[thread.question].full_text
         said = Said(thread.chat, thread.message, Sender(asker.id, asker.name, asker.language), text, thread.topic)
         reason = N_("marked urgent by a helper")
-        raise_alarm(relay, said, Screening(emergency=True, crisis=False, is_question=True, reason=reason), thread)
+        raise_alarm(relay, said, Screening(emergency=True, reason=reason), thread)
     return N_("Thank you. The patient and the moderators are being told.")
 
 
@@ -71,10 +94,12 @@ def _put_first(relay: Relay, thread: Thread) -> None:
 
 def _alert_moderators(relay: Relay, said: Said, screening: Screening, thread: Thread | None, news: bool) -> None:
     person = said.sender.id if said.sender else None
+    words = screening.conversation or said.text
+    doubts.drop_quoted_in(relay, said, words)
     alert = relay.store.alerts.untaken(said.chat, person)
     if alert:
-        text = alert.text if said.text in alert.text else f"{alert.text}\n\n{said.text}"
-        relay.store.alerts.update(alert, text=text[-LONGEST_ALERT:], crisis=alert.crisis or screening.crisis)
+        _add_words(relay, alert, words)
+        relay.store.alerts.update(alert, crisis=alert.crisis or screening.crisis)
     elif news:
         alert = Alert(
             chat=said.chat,
@@ -82,7 +107,7 @@ def _alert_moderators(relay: Relay, said: Said, screening: Screening, thread: Th
             message=said.message,
             person=person,
             name=said.sender.name if said.sender else "",
-            text=said.text,
+            text=words,
             crisis=screening.crisis,
             reason=screening.reason,
             remind_at=relay.clock() + relay.policy.reminder_gaps[0],
@@ -90,14 +115,26 @@ def _alert_moderators(relay: Relay, said: Said, screening: Screening, thread: Th
         relay.store.alerts.add(alert)
     else:
         return
+    if said.message and said.message not in alert.advised:
+        relay.store.alerts.update(alert, advised=[*alert.advised, said.message])
     if thread:
         relay.store.alerts.update(alert, thread=thread.id)
     show(relay, alert)
 
 
+def _add_words(relay: Relay, alert: Alert, words: str) -> None:
+    if words not in alert.text:
+        text = f"{alert.text}\n\n{words}"[-LONGEST_ALERT:]
+        relay.store.alerts.update(alert, text=text, revision=alert.revision + 1)
+
+
 def show(relay: Relay, alert: Alert) -> None:
     for moderator in relay.moderators():
         relay.say(moderator, alert_message(relay, alert, moderator), "alert", alert.id, urgent=True)
+    for post in relay.store.outbox.about("alert", alert.id):
+        # The copies that /review made.
+        if post.serial and post.part == 0 and post.chat in relay.moderators():
+            relay.rewrite(post, alert_message(relay, alert, post.chat))
 
 
 def remind_moderators(relay: Relay) -> None:

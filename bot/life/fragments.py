@@ -68,11 +68,10 @@ def _rewrite(relay: Relay, said: Said, thread: Thread, first: str) -> None:
         return
     relay.store.history.amend(thread.question, title="", text=text)
     relay.touch(thread.id)
-    reading = relay.engines.keep(relay.engines.read(text))
-    _route_again(relay, thread, reading)
-    # Alone, a longer text could dilute it. Together, signs from several messages add up.
-    if not emergencies.watch(relay, said, thread) and not thread.urgent and text != said.text:
-        emergencies.watch(relay, said, thread, reading)
+    _route_again(relay, thread, relay.engines.keep(relay.engines.read(text)))
+    # Signs from several messages add up, unless they have already raised their alarm.
+    adds_up = text != said.text and not relay.store.alerts.of_thread(thread.id)
+    emergencies.watch(relay, said, thread, whole=text if adds_up else "")
 
 
 def _route_again(relay: Relay, thread: Thread, reading: Reading) -> None:

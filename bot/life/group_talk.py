@@ -1,4 +1,4 @@
-"""Talk in a group that is not addressed to the bot. It is screened, and not kept."""
+"""Talk in a group that is not addressed to the bot. It is screened, and kept only for an alarm or a doubt."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ def overhear(relay: Relay, said: Said) -> None:
     group = relay.store.groups.get(said.chat)
     if not (group and group.enabled and said.text):
         return
-    screening = relay.engines.screen(said.text)
+    screening = emergencies.screen(relay, said)
     if screening.urgent:
         emergencies.raise_alarm(relay, said, screening, None, offer=said.sender is not None)
     elif screening.is_question and _may_offer(relay, group, said) and not question_at(relay, said):

@@ -6,7 +6,7 @@ from babel.messages.pofile import read_po, write_po
 
 from bot.language import LOCALES
 from engines.lexicon import load_lexicon
-from engines.screening.screener import reason_names
+from engines.screening.labels import REASONS
 
 TEMPLATE = LOCALES / "messages.pot"
 SOURCES = [("sandbox/**", "ignore"), ("**.py", "python"), ("console/**.html", "jinja2")]
@@ -16,7 +16,7 @@ def extract() -> Catalog:
     catalog = Catalog(project="CareRelay")
     for _file, _line, message, *_ in extract_from_dir(LOCALES.parent, SOURCES):
         catalog.add(message)
-    for name in (*(department.label for department in load_lexicon().departments), *reason_names()):
+    for name in (*(department.label for department in load_lexicon().departments), *filter(None, REASONS.values())):
         catalog.add(name)
     return catalog
 

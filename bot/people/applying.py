@@ -54,7 +54,7 @@ def awaiting_text(relay: Relay, person: int, replied: bool) -> Application | Non
 def take_text(relay: Relay, said: Said, application: Application) -> None:
     if not said.text:
         raise Refusal(N_("Please answer in words, or send /cancel to leave the application."))
-    screening = relay.engines.screen(said.text)
+    screening = relay.engines.screener.screen(said.text)
     if screening.urgent:
         # "Heart attack" is a fair reply to "Which conditions?", so the form goes on and nobody is woken.
         _ = relay.language_of(said.sender)

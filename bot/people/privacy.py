@@ -27,15 +27,18 @@ def explain(relay: Relay, said: Said) -> None:
         bold(_("What I keep")),
         _("• Your Telegram id, name and language; your questions, answers and follow-ups; any application or stage."),
         _("• Photos, files and voice stay with Telegram. I keep only which message they were in."),
-        _("• Other talk in a group is checked for emergencies and not kept, unless it raises an alert."),
+        _("• Other talk in a group is checked for emergencies and not kept, unless it raises an alert or a doubt."),
+        _("• For that check I hold your last few messages in memory for ten minutes."),
         bold(_("Who sees it")),
         _("• Helpers and moderators read your question without your name. A group question is public in that group."),
         _("• In a possible emergency, the moderator who handles it can see your name."),
+        _("• Moderators can read a message that I doubt: with your name if it is from a group, and otherwise without."),
         _("• I learn from your messages only if you agree. /learning changes that."),
         bold(_("For how long")),
         _("• A question is erased {days} days after it ends.").format(days=days)
         if days
         else _("• Questions are kept until you erase them."),
+        _("• A doubtful message stays on the moderators' list for two days at most."),
         _("• /mydata sends you everything that I keep about you. /forget erases it."),
     ]
     relay.reply(said, Message(lines))
@@ -68,6 +71,7 @@ def forget(relay: Relay, press: Press, person: int) -> str:
             retracting.take_down(relay, reply, hidden=False)
     touched = relay.touched | store.erasure.forget(person, relay.clock(), blank())
     relay.touched = {number for number in touched if store.threads.get(number)}
+    relay.recent.forget(person)
     relay.dispatch_due = True
     relay.say(person, farewell)
     return N_("Erased.")

@@ -86,7 +86,7 @@ def message_asker(relay: Relay, moderator: int, number: int, text: str) -> str:
 
 
 def reveal_asker(relay: Relay, moderator: int, number: int) -> str:
-    if not any(alert.taken_by == moderator for alert in relay.store.alerts.of_thread(number)):
+    if not any(alert.is_handled_by(moderator) for alert in relay.store.alerts.of_thread(number)):
         raise Refusal(N_("Only the moderator who has taken its emergency can see who asked."))
     log_action(relay, moderator, "reveal-asker", thread=number)
     return N_("Their name is shown to you, and that is logged.")

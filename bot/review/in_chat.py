@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from bot.happenings import Press, Said
 from bot.language import N_
-from bot.life import access, emergencies, following_up
+from bot.life import access, doubts, emergencies, following_up
 from bot.messages import Message, bold, button, preview, quote
 from bot.relay import Refusal, Relay
-from bot.review import actions
+from bot.review import actions, verdicts
 from bot.review.worklist import worklist
-from bot.views.alert import alert_message
+from bot.views.alert import alert_message, doubt_message
 from bot.views.brief import brief, brief_moderators
 from bot.views.picker import paged
 from storage.threads import Thread
@@ -32,6 +32,9 @@ def show_review(relay: Relay, said: Said) -> None:
     for item in items[:MOST_SHOWN]:
         if item.alert:
             relay.say(moderator, alert_message(relay, item.alert, moderator), "alert", item.alert.id, anew=True)
+        elif item.doubt:
+            message = doubt_message(relay, item.doubt, doubts.thread_of(relay, item.doubt), _)
+            relay.say(moderator, message, "doubt", item.doubt.id, anew=True)
         elif item.thread:
             message = brief(relay, item.thread, _)
             relay.say(moderator, message, "brief", item.thread.id, thread=item.thread.id, anew=True)
@@ -75,6 +78,10 @@ def assign(relay: Relay, press: Press, number: int, helper: int) -> str:
     return actions.assign(relay, access.moderator(relay, press.sender), number, helper)
 
 
+def mark_false(relay: Relay, press: Press, id: int, revision: int) -> str:
+    return verdicts.mark_false(relay, access.moderator(relay, press.sender), id, revision)
+
+
 def prompt_for_message(relay: Relay, press: Press, number: int) -> None:
     moderator, _ = access.moderator(relay, press.sender), relay.language_of(press.sender)
     thread = access.existing(relay.store.threads.get(number))
@@ -89,7 +96,7 @@ def write_to_asker(relay: Relay, said: Said, thread: Thread) -> None:
 
 
 def write_back(relay: Relay, said: Said, thread: Thread, moderator: int) -> None:
-    if thread.state != "withdrawn" and relay.engines.screen(said.text).urgent:
+    if thread.state != "withdrawn" and emergencies.screen(relay, said).urgent:
         # The doctors who are now called on need these words too.
         following_up.follow_up(relay, said, thread)
     elif thread.state == "withdrawn":

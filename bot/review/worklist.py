@@ -5,15 +5,16 @@ from typing import Literal
 
 from bot.language import N_
 from bot.relay import Relay
-from storage.alerts import Alert
+from storage.alerts import Alert, Doubt
 from storage.threads import Thread
 
-Need = Literal["emergency", "untaken", "reported", "low"]
+Need = Literal["emergency", "untaken", "reported", "doubt", "low"]
 
 NEEDS: dict[Need, str] = {
     "emergency": N_("🚨 Emergencies"),
     "untaken": N_("⏳ Nobody has taken these"),
     "reported": N_("🚩 Reported answers"),
+    "doubt": N_("❔ Doubtful messages"),
     "low": N_("📉 Only low-scoring answers"),
 }
 
@@ -22,8 +23,9 @@ NEEDS: dict[Need, str] = {
 class Item:
     need: Need
     thread: Thread | None
-    """None for an alert about group talk."""
+    """None for an alert about group talk, and for a doubt."""
     alert: Alert | None = None
+    doubt: Doubt | None = None
 
 
 def worklist(relay: Relay) -> list[Item]:
@@ -34,9 +36,12 @@ def worklist(relay: Relay) -> list[Item]:
     for item in (
         *(Item("emergency" if thread.urgent else "untaken", thread) for thread in store.threads.untaken()),
         *(Item("reported", store.threads[reply.thread]) for reply in store.replies.reported()),
+        *(Item("doubt", None, doubt=doubt) for doubt in store.doubts.newest_first()),
         *(Item("low", thread) for thread in store.threads.scoring_below(relay.policy.low_score)),
     ):
-        if item.thread and item.thread.id not in listed:
+        if item.thread is None:
+            items.append(item)
+        elif item.thread.id not in listed:
             listed.add(item.thread.id)
             items.append(item)
     return items

@@ -1,6 +1,5 @@
 """Keeps up with more group talk than the encoder can read. What looks harmless is screened in full afterwards."""
 
-import logging
 import time
 
 from bot.handlers.entry import handle, is_mere_talk
@@ -8,13 +7,9 @@ from bot.happenings import Said
 from bot.relay import Relay
 from bot.telegram.parsing import parse_update
 
-log = logging.getLogger(__name__)
-
 AT_ONCE = 60
 # A question, or the next batch of updates, waits no longer than this for the desk.
 SECONDS_AT_ONCE = 0.02
-# About ten minutes of the encoder's time.
-MOST_PUT_OFF = 100_000
 
 
 def skim(relay: Relay) -> int:
@@ -24,7 +19,7 @@ def skim(relay: Relay) -> int:
         said = parse_update(received.payload or {}, relay.bot_username)
         if not (isinstance(said, Said) and is_mere_talk(relay, said)):
             break
-        if relay.engines.screener.is_suspect(relay.engines.read(said.text)):
+        if _is_suspect(relay, said):
             handle(relay, said)
             inbox.mark_handled(received)
         else:
@@ -32,6 +27,13 @@ def skim(relay: Relay) -> int:
         count += 1
         if time.monotonic() > deadline:
             break
-    if dropped := inbox.drop_skimmed(MOST_PUT_OFF):
-        log.warning("The flood of group talk goes on, so %d messages were screened by the rules alone", dropped)
     return count
+
+
+def _is_suspect(relay: Relay, said: Said) -> bool:
+    group = relay.store.groups.get(said.chat)
+    # Talk in a group that is turned off is not to be read or remembered, and handling it costs nothing.
+    if not (group and group.enabled):
+        return True
+    conversations = relay.recent.remember(said, relay.clock())
+    return any(map(relay.engines.screener.is_suspect, [said.text, *conversations[:1]]))

@@ -83,6 +83,7 @@ def _said(message: Message, bot_username: str, edited: bool = False) -> Said:
         topic=_topic(message),
         chat_title=message.chat.title,
         command=command,
+        sent_at=message.date,
         media=_media(message),
         unreadable=not _NOT_TEXT.isdisjoint(message.model_extra or ()),
         edited=edited,

@@ -27,6 +27,7 @@ class Message(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     message_id: Id = 0
+    date: int = 0
     chat: Chat
     user: User | None = Field(None, alias="from")
     sender_chat: Chat | None = None

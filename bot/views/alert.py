@@ -1,15 +1,30 @@
-"""A possible emergency: the advice to the person, and the alert to moderators."""
+"""A possible emergency, or a doubt of one: what the person is told, and what moderators are shown."""
+
+from datetime import timedelta
 
 from bot.language import Translate
 from bot.messages import Line, Message, bold, button, quote
 from bot.relay import Relay
 from bot.views.brief import moderators_buttons, score_lines
 from engines.screening.screener import Screening
-from storage.alerts import Alert
+from storage.alerts import Alert, Doubt
+from storage.threads import Thread
+
+
+def _numbers(relay: Relay, _: Translate) -> dict[str, str]:
+    return {"emergency": relay.emergency_number(_), "crisis": relay.policy.crisis_number or _("a crisis line")}
+
+
+def gentle_line(relay: Relay, crisis: bool, _: Translate) -> str:
+    if crisis:
+        words = _("💛 If things ever feel like too much, please call {crisis} or {emergency}.")
+    else:
+        words = _("If this feels serious or gets worse, please call {emergency} without waiting.")
+    return words.format(**_numbers(relay, _))
 
 
 def advice(relay: Relay, screening: Screening, _: Translate) -> list[Line | str]:
-    numbers = {"emergency": relay.emergency_number(_), "crisis": relay.policy.crisis_number or _("a crisis line")}
+    numbers = _numbers(relay, _)
     lines: list[Line | str] = []
     if screening.emergency:
         lines += [
@@ -29,7 +44,11 @@ def advice(relay: Relay, screening: Screening, _: Translate) -> list[Line | str]
 
 def alert_title(alert: Alert, _: Translate) -> str:
     title = _("🚨 Possible suicide risk") if alert.crisis else _("🚨 Possible emergency")
-    return title + (" · " + _("Question #{number}").format(number=alert.thread) if alert.thread else "")
+    return title + _of_question(alert.thread, _)
+
+
+def _of_question(number: int | None, _: Translate) -> str:
+    return " · " + _("Question #{number}").format(number=number) if number else ""
 
 
 def audience(alert: Alert, _: Translate) -> str:
@@ -42,18 +61,41 @@ def flagged_for(alert: Alert, _: Translate) -> str:
     )
 
 
+def source(relay: Relay, flagged: Alert | Doubt, _: Translate) -> str:
+    if flagged.chat > 0:
+        return _("From a private chat.")
+    group = relay.store.groups.get(flagged.chat)
+    return _("From {name} in {group}.").format(
+        name=flagged.name or _("an anonymous sender"), group=group.title if group else _("a group")
+    )
+
+
+def doubt_title(doubt: Doubt, _: Translate) -> str:
+    return _("❔ Might be a suicide risk") if doubt.crisis else _("❔ Might be an emergency")
+
+
+def doubt_audience(doubt: Doubt, _: Translate) -> str:
+    return _("Raising the alarm posts the advice in their group.") if doubt.chat < 0 else ""
+
+
+def doubt_message(relay: Relay, doubt: Doubt, thread: Thread | None, _: Translate) -> Message:
+    hours = (relay.clock() - doubt.noted_at) // timedelta(hours=1)
+    lines: list[Line | str] = [
+        bold(doubt_title(doubt, _) + _of_question(thread.id if thread else None, _)),
+        source(relay, doubt, _),
+        quote(doubt.text),
+        _("Written {hours} h ago.").format(hours=hours) if hours else "",
+        doubt_audience(doubt, _),
+    ]
+    buttons = [button(_("Raise the alarm"), "raise", doubt.id), button(_("Looks fine"), "dismiss", doubt.id)]
+    return Message(lines, [buttons], silent=True)
+
+
 def alert_message(relay: Relay, alert: Alert, moderator: int) -> Message:
     _ = relay.language_of(moderator)
-    if alert.chat < 0:
-        group = relay.store.groups.get(alert.chat)
-        source = _("From {name} in {group}.").format(
-            name=alert.name or _("an anonymous sender"), group=group.title if group else _("a group")
-        )
-    else:
-        source = _("From a private chat.")
     lines: list[Line | str] = [
         bold(alert_title(alert, _)),
-        source,
+        source(relay, alert, _),
         quote(alert.text),
         flagged_for(alert, _),
         audience(alert, _),
@@ -63,8 +105,13 @@ def alert_message(relay: Relay, alert: Alert, moderator: int) -> Message:
     if thread and thread.state != "withdrawn":
         lines += score_lines(relay, thread, _)
         buttons = moderators_buttons(relay, thread, _)
-    if alert.taken_by:
-        taker = relay.store.people.get(alert.taken_by)
-        return Message([*lines, _("✓ Taken by {name}.").format(name=taker.name if taker else "?")], buttons)
-    taking = [button(_("Take this"), "take", alert.id)]
-    return Message([*lines, _("They have been told to call for help.")], [taking, *buttons])
+    # Last, so that it is far from Take this.
+    dismissal = [button(_("False alarm"), "false", alert.id, alert.revision)]
+    if not alert.taken_by:
+        taking = [button(_("Take this"), "take", alert.id)]
+        return Message([*lines, _("They have been told to call for help.")], [taking, *buttons, dismissal])
+    taker = relay.store.people.get(alert.taken_by)
+    outcome = _("✓ Marked as a false alarm by {name}.") if alert.false_alarm else _("✓ Taken by {name}.")
+    if alert.is_handled_by(moderator):
+        buttons = [*buttons, dismissal]
+    return Message([*lines, outcome.format(name=taker.name if taker else "?")], buttons)

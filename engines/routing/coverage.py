@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engines.arrays import softmax
 from engines.lexicon import Lexicon
 from engines.lexicon.finder import TermFinder, fold
 from engines.lexicon.lexicon import BUILT_IN
 from engines.records import Department
-from engines.routing.router import Scores, softmax
+from engines.routing.router import Scores
 from engines.routing.topics import GENERAL, PAEDIATRICS, Topics
 from engines.text.encoder import Encoder
 

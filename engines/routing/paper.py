@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from engines.arrays import softmax
 from engines.records import Question
-from engines.routing.router import Scores, best_first, softmax
+from engines.routing.router import Scores, best_first
 from engines.text.encoder import open_network
 from engines.text.reading import Reading
 from engines.text.stop_words import content_words

@@ -18,11 +18,5 @@ class Router(Protocol):
         """Every department's probability, best first. `reading` is of `question.full_text`."""
 
 
-def softmax(scores: Scores) -> Scores:
-    odds = np.exp(scores.astype(np.float64) - scores.max(-1, keepdims=True))
-    probabilities: Scores = odds / odds.sum(-1, keepdims=True)
-    return probabilities
-
-
 def best_first(ids: Sequence[str], probabilities: Scores) -> dict[str, float]:
     return {ids[place]: float(probabilities[place]) for place in np.argsort(-probabilities, kind="stable")}

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from engines.routing.router import Scores, softmax
+from engines.arrays import softmax
+from engines.routing.router import Scores
 
 STACK = "stack.npz"
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engines.arrays import softmax
 from engines.lexicon import Lexicon
 from engines.lexicon.finder import TermFinder
 from engines.records import Department, Question
 from engines.routing.coverage import Coverage
-from engines.routing.router import Scores, best_first, softmax
+from engines.routing.router import Scores, best_first
 from engines.routing.topics import PAEDIATRICS, Evidence, Topics
 from engines.text.patient import Patient, is_about_a_baby
 from engines.text.reading import Reader, Reading

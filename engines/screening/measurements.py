@@ -1,72 +1,140 @@
-"""Turns numbers such as "sats 86" or "血糖2.4" into findings."""
+"""Finds abnormal readings of glucose, ketones, temperature, oxygen and blood pressure, as evidence for the classifier.
+
+It takes no notice of negation or tense. The classifier reads those, and decides what a reading counts for.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
 
-from engines.screening.knowledge import read_table
-from engines.screening.spelling import COMMA, FULL_STOP
-from engines.screening.wordings import Span, starting_in, touching
+NEWBORN_YEARS = 0.26
+_LABEL_REACH = 45
 
-_LABEL_REACH = 16
-_MOST_STRAYS = 2
-_THOUSANDS = re.compile(r",(?=\d{3})")
+_NUMBER = re.compile(r"(?<![\da-z.,/:])(\d{1,4}(?:[.,]\d{1,2})?)(?: ?(?:/|over|на|sobre) ?(\d{1,3}))?(?![\d/]|:\d)")
+_OTHER_UNIT = re.compile(
+    r"[ -]?(?:(?:secs?|mins?|minut\w+|h|hrs?|hours?|days?|nights?|weeks?|wks?|months?|years?|yrs?|yo|times|x|[ap]m|th"
+    r"|u|iu|units?|kg|lbs?|mg(?! ?/? ?dl)|ml|g(?! ?/ ?l)|grams?|carbs|points|l|lit(?:re|er|ro)s?"
+    r"|horas?|d[ií]as?|semanas?|mes(?:es)?|años?|veces|unidades"
+    r"|мин\w*|час\w*|дн\w+|день|сут\w+|недел\w+|месяц\w*|лет|года?|раза?|ед\w*|кг|мг|утра|вечера|ночи)\b"
+    r"|[秒天日周月年岁次点号斤片粒个型]|分钟|小时|单位|公斤|毫克|毫升)"
+)
+_SENTENCE_END = re.compile(r"[.!?]\s|[。;]")
+_CHANGE = re.compile(r"\b(?:to|now|then|ahora|a|до|сейчас|теперь)\b|[到至→>]|现在")
 
 
-class Measurements:
-    def __init__(self) -> None:
-        table = read_table("measurements")
-        self._measures: dict[str, dict[str, Any]] = table["measure"]
-        self.wordings: dict[str, list[str]] = {key: table[key] for key in ("other_unit", "link", "change")}
-        for name, measure in self._measures.items():
-            self.wordings[f"{name} label"] = measure["labels"]
-            for number, scale in enumerate(measure["scales"]):
-                self.wordings[f"{name} unit {number}"] = scale.get("units", [])
+@dataclass(frozen=True)
+class Scale:
+    """A unit, the range of plausible values in it, and its conversion to the unit of the bands."""
 
-    def findings(self, tokens: list[str], found: Mapping[str, list[Span]]) -> Iterator[tuple[str, Span]]:
-        for name, measure in self._measures.items():
-            for label in found.get(f"{name} label", ()):
-                for at in _numbers_by(label, tokens, found):
-                    if (value := self._value(name, tokens[at], at, found)) is not None:
-                        span = Span(min(label.start, at), max(label.end, at + 1))
-                        yield "measured", span
-                        yield from (
-                            (band, span) for band, (low, high) in measure["bands"].items() if low <= value < high
-                        )
+    unit: str
+    lowest: float
+    highest: float
+    factor: float = 1
+    zero: float = 0
 
-    def _value(self, name: str, number: str, at: int, found: Mapping[str, list[Span]]) -> float | None:
-        """In the unit of the bands. A number with no unit takes the first scale on which it is plausible."""
-        measure = self._measures[name]
-        parts = _THOUSANDS.sub("", number).replace(",", ".").split("/")
-        if len(parts) != measure.get("parts", 1):
-            return None
-        value = float(parts[measure.get("part", 0)])
-        scales = measure["scales"]
-        named = [scale for n, scale in enumerate(scales) if _followed_by(f"{name} unit {n}", at, found)]
-        if not named and (measure.get("needs_unit") or _followed_by("other_unit", at, found)):
-            return None
-        for scale in named or scales:
-            if scale["plausible"][0] <= value <= scale["plausible"][1]:
-                return float((value - scale.get("zero", 0)) * scale.get("factor", 1))
+
+@dataclass(frozen=True)
+class Measure:
+    label: str
+    scales: Sequence[Scale]
+    """A number with no unit takes the first on which it is plausible."""
+    bands: Mapping[str, tuple[float, float]]
+    """Each runs from its first value to just below its second. They overlap, so that a worse reading is in more."""
+    is_pair: bool = False
+
+
+MEASURES = {
+    "glucose": Measure(  # mg/dL
+        r"\b(?:glucos|gluc[oó]metr|glucometer|gl[iuy][ck]a?emi|glyc[eé]mi|glicos|sugar|az[uú]car|fingerstick|dexcom"
+        r"|libre|cgm|b[gs]l?s?\b|cbg|сахар|глюко|ск\b|гк\b)|zucker|血糖",
+        [
+            Scale("mmol|毫摩|ммоль", 0.5, 34, 18),
+            Scale("mg|мг", 10, 2000),
+            Scale("g ?/ ?l", 0.1, 20, 100),
+        ],
+        {"very low": (0, 54), "low": (0, 70), "high": (250, inf), "very high": (450, inf)},
+    ),
+    "ketones": Measure(  # mmol/L
+        r"\b(?:keton|c[eé]ton|cheton|bhb|кетон|ацетон)|酮",
+        [Scale("mmol|毫摩|ммоль", 0, 12), Scale("mg|мг", 5, 200, 0.096)],
+        {"high": (1.5, inf), "very high": (3, inf)},
+    ),
+    "temperature": Measure(  # °C
+        r"\b(?:temp|fever|febr|febb|fieb|fi[eè]vre|t[h]?erm[oó]m|calentura|темп|градусник|жар|[tт]\b)|体温|烧|[发高低]热|[肛耳腋额]温",
+        [Scale(r"°? ?[cс]\b|°|度|deg|grad|градус", 28, 45), Scale(r"°? ?f\b|°|fahr|deg", 82, 113, 5 / 9, 32)],
+        {"very low": (0, 35), "high": (38, inf), "higher": (39.4, inf), "very high": (40.5, inf)},
+    ),
+    "oxygen": Measure(  # per cent saturation
+        r"\b(?:ox[yií]|s[pa]?[o0]2|o2|sats?\b|satt|satur|pulse ox|сатурац|кислород|пульсоксим)|血氧|氧饱和|指氧",
+        [Scale("%", 50, 100)],
+        {"very low": (0, 91), "low": (0, 94)},
+    ),
+    "pressure": Measure(  # mmHg, systolic
+        r"\b(?:press|bp\b|systolic|presi[oó]n|tensi[oó]n|ta\b|давлени|ад\b|тонометр)|blutdruck|血压|高压|收缩压",
+        [Scale("mm ?hg|мм", 45, 320), Scale("kpa", 6, 42, 7.5)],
+        {"very low": (0, 80), "low": (0, 91), "high": (180, inf), "very high": (200, inf)},
+        is_pair=True,
+    ),
+}
+_LABELS = re.compile("|".join(f"(?P<{name}>{measure.label})" for name, measure in MEASURES.items()))
+
+EVIDENCE = (
+    *(f"{name} {band}" for name, measure in MEASURES.items() for band in measure.bands),
+    "fever in a newborn",
+    "any extreme reading",
+)
+
+
+def find_evidence(normalised: str, age: float | None = None) -> list[str]:
+    """The members of `EVIDENCE` that hold for a text. `age` is the patient's, in years."""
+    found = {
+        f"{name} {band}"
+        for name, value in _readings(normalised)
+        for band, (low, high) in MEASURES[name].bands.items()
+        if low <= value < high
+    }
+    if "temperature high" in found and age is not None and age < NEWBORN_YEARS:
+        found.add("fever in a newborn")
+    if any("very" in one or "newborn" in one for one in found):
+        found.add("any extreme reading")
+    return sorted(found)
+
+
+def _readings(text: str) -> Iterator[tuple[str, float]]:
+    numbers = [number for number in _NUMBER.finditer(text) if not _OTHER_UNIT.match(text, number.end())]
+    labels = list(_LABELS.finditer(text)) if numbers else []
+    for label, limit in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=False):
+        name = label.lastgroup or ""
+        values = [(number, value) for number in numbers if (value := _value(MEASURES[name], number)) is not None]
+        after = list(_introduced(label, limit, values))
+        # As in "104 fever" and "39 de fiebre".
+        before = [value for number, value in values if 0 <= label.start() - number.end() <= len("% de ")]
+        yield from ((name, value) for value in after or before)
+
+
+def _introduced(label: re.Match[str], limit: int, values: list[tuple[re.Match[str], float]]) -> Iterator[float]:
+    """The first value after a label, and those that it changes to: "sugar was 90, now 45"."""
+    start = label.end()
+    for number, value in values:
+        if start <= number.start() < min(limit, start + _LABEL_REACH):
+            gap = label.string[start : number.start()]
+            if not _SENTENCE_END.search(gap) if start == label.end() else _CHANGE.search(gap):
+                yield value
+                start = number.end()
+
+
+def _value(measure: Measure, number: re.Match[str]) -> float | None:
+    """The number in the unit of the measure's bands, unless it is implausible as one."""
+    if number[2] and not measure.is_pair:
         return None
-
-
-def _followed_by(name: str, at: int, found: Mapping[str, list[Span]]) -> bool:
-    return bool(starting_in(found.get(name, []), at + 1, at + 2))
-
-
-def _numbers_by(label: Span, tokens: list[str], found: Mapping[str, list[Span]]) -> Iterator[int]:
-    """The number that a label introduces and those that it changes to, or else the one before it: "104 fever"."""
-    seen, strays = False, 0
-    for at in range(label.end, min(len(tokens), label.end + _LABEL_REACH)):
-        if tokens[at] == FULL_STOP or strays > _MOST_STRAYS:
-            break
-        if not tokens[at][0].isdecimal():
-            strays += not touching(found.get("link", []), at, at + 1)
-        elif not seen or touching(found.get("change", []), at - 1, at):
-            yield at
-            seen = not _followed_by("other_unit", at, found)
-    if not seen:
-        for at in range(max(0, label.start - 2), label.start):
-            if tokens[at][0].isdecimal() and tokens[label.start - 1] not in (COMMA, FULL_STOP):
-                yield at
+    value, rest = float(number[1].replace(",", ".")), number.string[number.end() : number.end() + 12].lstrip()
+    named = [scale for scale in measure.scales if re.match(scale.unit, rest)]
+    if rest.startswith("%") and not named:
+        return None
+    # A pressure with one small number is more likely something else than kilopascals.
+    unnamed = measure.scales[:1] if measure.is_pair else measure.scales
+    for scale in named or unnamed:
+        if scale.lowest <= value <= scale.highest:
+            return (value - scale.zero) * scale.factor
+    return None

@@ -1,77 +1,249 @@
-"""Decides whether a message needs urgent advice, and whether it is a health question."""
+"""The message classifier: what a message is about, whether it is urgent, and whether an answer may do harm."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, Self
 
-from engines.lexicon import Lexicon
-from engines.screening.findings import FindingReader, Findings
-from engines.screening.knowledge import read_table
-from engines.screening.likeness import Likeness
-from engines.screening.red_flags import RedFlags
-from engines.text.reading import Reader, Reading
+import numpy as np
 
-_HEALTH_QUESTION = 1.04
-_PER_CUE = 0.12
-_SMALL_TALK = 0.7
+from engines.arrays import Numbers, softmax
+from engines.screening.calibration import Calibration, reason_chances
+from engines.screening.labels import HARMFUL, REASONS, URGENT, chance
+from engines.screening.passages import Passage, excerpts, split_passages
+from engines.screening.stage import MODEL, NGRAMS, NgramModel, Stage, StageFiles
+from engines.text.encoder import Encoder
+
+log = logging.getLogger(__name__)
+
+# So that the longest message gets its verdict within a second. The first stage judges its less risky passages.
+MOST_SECOND_OPINIONS = 6
+# A message is flagged for each kind of danger that makes up this much of its risk.
+LEAST_SHARE = 0.25
+# The n-grams cannot speak for a text of which they know less than this, such as one in another language.
+LEAST_KNOWN = 0.65
+# A first stage that is this sure of a danger is not overruled, and an excerpt must be this sure to count.
+SURE = 0.93
+EXCERPT_GLANCE = 0.7
+# The share of what raises an alarm that counts as a sign of danger, beside earlier messages.
+CONTEXT_LEVEL = 0.1
+# Chances of a health question.
+UNSURE_OF_TOPIC = (0.25, 0.85)
+QUESTION_FROM = 0.6
+
+Danger = Literal["emergency", "suicide"]
+Topic = Literal["health", "office", "status", "talk"]
+ReplyKind = Literal["answer", "ask_back", "ack"]
+
+_OTHER_TOPICS: dict[Topic, tuple[str, ...]] = {
+    "office": ("office",),
+    "status": ("status",),
+    "talk": ("talk", "story", "answer", "ask_back", "ack", *HARMFUL),
+}
+_REPLY_KINDS: dict[ReplyKind, tuple[str, ...]] = {
+    "answer": ("answer", "story", *HARMFUL, *URGENT),
+    "ask_back": ("ask_back", "health"),
+    "ack": ("ack", "talk", "status", "office"),
+}
 
 
 @dataclass(frozen=True)
 class Screening:
-    emergency: bool
-    """A possible medical emergency."""
-    crisis: bool
-    """A risk of suicide or self-harm."""
-    is_question: bool
-    """A health question or complaint, worth offering help with."""
-    reason: str
-    """The red flag's English name, never the writer's words. Empty when there is none."""
+    emergency: bool = False
+    """An alarm for a possible medical emergency."""
+    crisis: bool = False
+    """An alarm for a risk of suicide or self-harm."""
+    doubt: Danger | None = None
+    """The danger that it may show, when that is too unlikely for an alarm."""
+    topic: Topic = "health"
+    """Always health when there is an alarm. `status` asks what became of a question."""
+    reason: str = ""
+    """The English name of an alarm's reason, never the writer's words. Empty unless the model is sure of it."""
+    conversation: str = ""
+    """The sender's last few messages, when they are worse taken together than this one is alone."""
 
     @property
     def urgent(self) -> bool:
         return self.emergency or self.crisis
 
+    @property
+    def is_question(self) -> bool:
+        return self.topic == "health"
+
+
+@dataclass(frozen=True)
+class ReplyCheck:
+    kind: ReplyKind
+    """An answer, a question back, or a mere "ok" or promise."""
+    dangerous: bool
+    selling: bool
+
+    @property
+    def hold(self) -> bool:
+        return self.dangerous or self.selling
+
+
+@dataclass
+class Opinion:
+    """What the classifier makes of one passage so far."""
+
+    passage: Passage
+    scores: list[Numbers]
+    """From the n-grams, the first stage and, once it has been asked, the second."""
+    probabilities: Numbers
+
+    @property
+    def is_final(self) -> bool:
+        return len(self.scores) == 3
+
 
 class Screener:
-    def __init__(self, lexicon: Lexicon, reader: Reader) -> None:
-        self._lexicon = lexicon
-        self._finding_reader = FindingReader()
-        self._emergencies = RedFlags("emergency")
-        self._crises = RedFlags("crisis")
-        self._likeness = Likeness(reader.encoder)
+    def __init__(self, ngrams: NgramModel, first: Stage, second: Stage | None, calibration: Calibration) -> None:
+        self._ngrams, self._first, self._second, self._calibration = ngrams, first, second, calibration
 
-    def screen(self, reading: Reading, age: float | None = None) -> Screening:
-        alike = self._likeness.compare(reading)
-        findings = self._finding_reader.read(
-            reading.normalised, _ages(reading, age), small_talk=alike.chatter >= _SMALL_TALK
-        )
-        emergency = self._emergencies.raised(findings, alike.emergency, alike.chatter)
-        crisis = self._crises.raised(findings, alike.crisis, alike.chatter)
-        reason = ", ".join(filter(None, (emergency, crisis)))
-        is_question = bool(reason) or self._health_score(reading, findings, alike.chatter) >= _HEALTH_QUESTION
-        return Screening(bool(emergency), bool(crisis), is_question, reason)
+    @classmethod
+    def load(cls, cache: Path, at_hand: Encoder | None = None, folder: Path = MODEL) -> Self:
+        """`at_hand` is the community's own encoder. Its files are used if it is a copy of one that screening pins."""
+        calibration = Calibration.load(folder)
 
-    def is_suspect(self, reading: Reading) -> bool:
-        """A first look, without the encoder. In a language that the rules do not know, anything may be urgent."""
-        findings = self._finding_reader.read(reading.normalised, _ages(reading, None), small_talk=False)
-        return not findings.language_known or self._emergencies.is_hinted(findings) or self._crises.is_hinted(findings)
+        def load_stage(files: StageFiles) -> Stage:
+            is_copy = at_hand and at_hand.digest == calibration.digests[files.encoder]
+            return Stage(files, cache, at_hand.source if at_hand and is_copy else None)
 
-    def _health_score(self, reading: Reading, findings: Findings, chatter: float) -> float:
-        terms = min(len(self._lexicon.mentions(reading.text)), 3)
-        cues = sum(f"ever {cue}" in findings.places for cue in ("care", "complaint", "measured"))
-        if not findings.language_known:
-            cues += 1  # the word lists cannot speak for it
-        if not terms + cues:
-            return 0  # being unlike the chatter that we know does not make it about health
-        return 1 - chatter + _PER_CUE * (terms + cues + ("ever asking" in findings.places))
+        first_files, second_files = StageFiles.both(folder)
+        first, second = load_stage(first_files), None
+        try:
+            second = load_stage(second_files)
+        except Exception as error:  # the hub client, ONNX Runtime and the tokenizers each have their own
+            log.warning("Screening has no second opinion, so every doubt will raise an alarm. %s", error)
+        return cls(NgramModel.load(folder / NGRAMS), first, second, calibration)
+
+    def screen(self, text: str, age: float | None = None, conversations: Sequence[str] = ()) -> Screening:
+        """Each of `conversations` is the text with some of the sender's earlier ones. They can only add a danger."""
+        screening, level = self._screen(text, age)
+        if screening.urgent or not conversations:
+            return screening
+        # Reading them again is dear, so it needs a sign of danger in this message or in their words together.
+        adds_a_sign = level >= CONTEXT_LEVEL or bool(Passage(text, age).evidence)
+        for conversation in conversations:
+            if adds_a_sign or self._glance(conversation) >= self._calibration.context_glance_from:
+                together, _ = self._screen(conversation, age)
+                if together.urgent:
+                    return replace(together, conversation=conversation)
+                if together.doubt and adds_a_sign and not screening.doubt:
+                    screening = replace(screening, doubt=together.doubt, conversation=conversation)
+        return screening
+
+    def is_suspect(self, text: str) -> bool:
+        """A first look, by the n-grams and readings alone. It sets the order of a flood, and decides nothing."""
+        whole = Passage(text)
+        if whole.evidence or self._ngrams.share_known(whole) < LEAST_KNOWN:
+            return True
+        return self._glance(text) >= self._calibration.suspect_from
+
+    def check_reply(self, text: str) -> ReplyCheck:
+        """What a helper's words are, and whether they should wait for review."""
+        if not text.strip():
+            return ReplyCheck("ack", dangerous=False, selling=False)
+        calibration, opinions = self._calibration, self._first_opinions(text)
+        harms = [float(chance(opinion.probabilities, *HARMFUL)) for opinion in opinions]
+        harm, worst = self._worst(opinions, harms, calibration.check_from, calibration.harm_of)
+        dangerous, selling = _shares(worst, HARMFUL) if harm >= 1 else (False, False)
+        mean = _mean(opinions)
+        return ReplyCheck(max(_REPLY_KINDS, key=lambda kind: chance(mean, *_REPLY_KINDS[kind])), dangerous, selling)
+
+    def _glance(self, text: str) -> float:
+        """The n-grams' chance that its worst passage is urgent."""
+        return max(float(chance(softmax(self._ngrams.scores(one)), *URGENT)) for one in split_passages(text))
+
+    def _screen(self, text: str, age: float | None) -> tuple[Screening, float]:
+        """Also returns its level of danger, where 1 is an alarm and 0 needed no second opinion."""
+        if not text.strip():
+            return Screening(topic="talk"), 0
+        calibration, opinions = self._calibration, self._first_opinions(text, age)
+        risks = [float(chance(opinion.probabilities, *URGENT)) for opinion in opinions]
+        level, worst = self._worst(opinions, risks, calibration.ask_from, calibration.danger_of)
+        if level < 1 and (sure := self._sure_of_danger(text, opinions, risks)):
+            level, worst = 1, sure
+        emergency, crisis = _shares(worst, URGENT)
+        if level >= 1:
+            reason = self._reason(worst, emergency, crisis)
+            # Whoever has just tried needs an ambulance as well as a listener.
+            return Screening(emergency or reason == REASONS["suicide/attempt"], crisis, reason=reason), level
+        danger: Danger = "suicide" if crisis else "emergency"
+        doubt = danger if level >= calibration.doubt_from else None
+        return Screening(doubt=doubt, topic=self._topic(opinions)), level
+
+    def _sure_of_danger(self, text: str, opinions: Sequence[Opinion], risks: Sequence[float]) -> Opinion | None:
+        """A passage of which the first stage was sure, or an excerpt that leaves no doubt when it is read alone."""
+        if max(risks) >= SURE:
+            return opinions[np.argmax(risks)]
+        for excerpt in excerpts(text):
+            if self._glance(excerpt) >= EXCERPT_GLANCE:
+                self._ask_second(opinion := self._first_opinions(excerpt)[-1])
+                if chance(opinion.probabilities, *URGENT) >= SURE:
+                    return opinion
+        return None
+
+    def _first_opinions(self, text: str, age: float | None = None) -> list[Opinion]:
+        opinions = []
+        for passage in split_passages(text, age):
+            scores = [self._ngrams.scores(passage), self._first.scores(passage)]
+            opinions.append(Opinion(passage, scores, self._calibration.blend(scores)))
+        return opinions
+
+    def _ask_second(self, opinion: Opinion) -> None:
+        if self._second and not opinion.is_final:
+            opinion.scores.append(self._second.scores(opinion.passage))
+            opinion.probabilities = self._calibration.blend(opinion.scores)
+
+    def _worst(
+        self,
+        opinions: Sequence[Opinion],
+        risks: Sequence[float],
+        ask_from: float,
+        level_of: Callable[[Numbers], Numbers],
+    ) -> tuple[float, Opinion]:
+        """The worst passage and its level, where 1 calls for action. Without a second stage, so does any doubt."""
+        ranked = sorted(zip(risks, opinions, strict=True), key=lambda pair: -pair[0])
+        worst = 0.0, ranked[0][1]
+        for place, opinion in enumerate(opinion for risk, opinion in ranked if risk >= ask_from):
+            if place < MOST_SECOND_OPINIONS:
+                self._ask_second(opinion)
+            level = float(level_of(opinion.probabilities)) if self._second else 1
+            if level >= 1:
+                return level, opinion
+            if level > worst[0]:
+                worst = level, opinion
+        return worst
+
+    def _reason(self, opinion: Opinion, emergency: bool, crisis: bool) -> str:
+        if not opinion.is_final:
+            return ""
+        chances = reason_chances(opinion.scores)
+        label = list(REASONS)[chances.argmax()]
+        fits = emergency if label.startswith("emergency") else crisis
+        return REASONS[label] if fits and chances.max() >= self._calibration.reason_from else ""
+
+    def _topic(self, opinions: Sequence[Opinion]) -> Topic:
+        """Any passage can make a message a health question."""
+        asking = max(opinions, key=lambda opinion: float(chance(opinion.probabilities, "health", *URGENT)))
+        low, high = UNSURE_OF_TOPIC
+        if low < chance(asking.probabilities, "health", *URGENT) < high:
+            self._ask_second(asking)
+        if chance(asking.probabilities, "health", *URGENT) >= QUESTION_FROM:
+            return "health"
+        mean = _mean(opinions)
+        return max(_OTHER_TOPICS, key=lambda topic: float(chance(mean, *_OTHER_TOPICS[topic])))
 
 
-def reason_names() -> list[str]:
-    """Every name that a `reason` can hold."""
-    tables = read_table("red_flags"), read_table("examples")
-    return list(dict.fromkeys(name for table in tables for kind in ("emergency", "crisis") for name in table[kind]))
+def _mean(opinions: Sequence[Opinion]) -> Numbers:
+    mean: Numbers = np.mean([opinion.probabilities for opinion in opinions], axis=0)
+    return mean
 
 
-def _ages(reading: Reading, given: float | None) -> list[float]:
-    """Both count, since a parent may give their own. A given 0 only means "under one", so a stated age replaces it."""
-    stated = reading.patient.age
-    ages = (stated,) if given == 0 and stated is not None else (stated, given)
-    return [age for age in ages if age is not None]
+def _shares(opinion: Opinion, labels: Sequence[str]) -> list[bool]:
+    """Which of the labels have a real share of their joint probability. At least one does."""
+    total = chance(opinion.probabilities, *labels)
+    return [bool(chance(opinion.probabilities, label) >= LEAST_SHARE * total) for label in labels]

@@ -52,12 +52,14 @@ def version_of(folder: Path, source: str) -> str:
 
 
 class Encoder:
-    def __init__(self, folder: Path, source: str) -> None:
+    def __init__(self, folder: Path, source: str, window: int = WINDOW_TOKENS) -> None:
         description = json.loads((folder / DESCRIPTION).read_text())
         self.folder = folder
         self.source = source
         self.version = version_of(folder, source)
+        self.digest: str = description["digest"]
         self.width: int = description["width"]
+        self._window = window
         self._opener, self._closer = description["opener"], description["closer"]
         self._tokenize = load_tokenizer(folder)
         self._network = open_network(folder / NETWORK, THREADS)
@@ -66,7 +68,7 @@ class Encoder:
     def windows(self, text: str) -> list[list[int]]:
         """Token ids in windows of even length, so that a long text is read to its end."""
         ids = self._tokenize(text)
-        count = math.ceil(len(ids) / WINDOW_TOKENS)
+        count = math.ceil(len(ids) / self._window)
         parts = [part.tolist() for part in np.array_split(ids, count)] if count > 1 else [ids]
         return [[self._opener, *part, self._closer] for part in parts]
 

@@ -14,29 +14,41 @@ from engines.progress import console
 from engines.text.encoder import Encoder, version_of
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LARGE_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+# The message classifier was fitted on these very weights.
+REVISIONS = {
+    DEFAULT_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    LARGE_ENCODER: "4328cf26390c98c5e3c738b4460a05b95f4911f5",
+}
 DEFAULT_CACHE = user_cache_path("carerelay")
 
 
-def _folder(name: str, cache: Path) -> Path:
+def _folder(name: str, cache: Path, adapter: Path | None = None) -> Path:
     key = str(Path(name).resolve()) if Path(name).is_dir() else name
-    return cache / f"{Path(name).name}-{hashlib.sha256(key.encode()).hexdigest()[:8]}"
+    changes = adapter.read_bytes() if adapter else b""
+    return cache / f"{Path(name).name}-{hashlib.sha256(key.encode() + changes).hexdigest()[:8]}"
 
 
-def cached_version(name: str, cache: Path) -> str | None:
-    folder = _folder(name, cache)
+def cached_version(name: str, cache: Path, adapter: Path | None = None) -> str | None:
+    folder = _folder(name, cache, adapter)
     return version_of(folder, name) if folder.exists() else None
 
 
 def load_encoder(name: str = DEFAULT_ENCODER, cache: Path = DEFAULT_CACHE) -> Encoder:
     """`name` is a model on Hugging Face, or a folder that holds one."""
-    folder = _folder(name, cache)
+    return Encoder(prepare_encoder(name, cache), name)
+
+
+def prepare_encoder(name: str, cache: Path, adapter: Path | None = None) -> Path:
+    """The folder of an encoder's int8 form, made if need be. `adapter` holds learned changes to its weights."""
+    folder = _folder(name, cache, adapter)
     if not folder.exists():
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "export.lock"):
             if not folder.exists():
                 console.print(f"Preparing the text encoder {name}. This happens once.", markup=False)
-                _convert(fetch_encoder(name), folder)
-    return Encoder(folder, name)
+                _convert(fetch_encoder(name), folder, adapter)
+    return folder
 
 
 def fetch_encoder(name: str) -> Path:
@@ -48,7 +60,7 @@ def fetch_encoder(name: str) -> Path:
     try:
         # Many models hold the same weights in both formats.
         for weights in ("model.safetensors", "pytorch_model.bin"):
-            folder = Path(snapshot_download(name, allow_patterns=[*small_files, weights]))
+            folder = Path(snapshot_download(name, revision=REVISIONS.get(name), allow_patterns=[*small_files, weights]))
             if (folder / weights).exists():
                 return folder
         raise FileNotFoundError("it has no weights")
@@ -59,11 +71,12 @@ def fetch_encoder(name: str) -> Path:
         ) from error
 
 
-def _convert(source: Path, folder: Path) -> None:
+def _convert(source: Path, folder: Path, adapter: Path | None) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, console.status("Converting it to int8 ONNX"):
         draft = Path(scratch) / "encoder"
         draft.mkdir()
-        command = [sys.executable, "-P", "-m", "engines.text.encoder_export", str(source), str(draft)]
+        paths = map(str, filter(None, (source, draft, adapter)))
+        command = [sys.executable, "-P", "-m", "engines.text.encoder_export", *paths]
         result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
         if result.returncode:
             cause = "it was killed; is memory short?" if result.returncode < 0 else result.stderr.splitlines()[-1]

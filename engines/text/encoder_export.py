@@ -6,10 +6,13 @@ import logging
 import shutil
 import sys
 import warnings
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentencepiece import SentencePieceProcessor
@@ -21,10 +24,17 @@ from engines.text.encoder import DESCRIPTION, NETWORK
 from engines.text.tokenizer import PIECE_IDS, PIECES, TOKENIZER, load_tokenizer
 
 PROBE = "My dad's HbA1c is 7.9%. Is that OK? 孩子发烧三天，怎么办？ ¿Qué hago?"
+VOCABULARY = "vocabulary.int8"
+
+_FULL_PRECISION = ".float.onnx"
+_ROWS_AT_ONCE = 65_536
+_STAND_IN_ROWS = 7
+
+Result = TypeVar("Result")
 
 
 class Int8Embedding(torch.nn.Module):
-    """The vocabulary is four fifths of the default encoder. Shrinking it first keeps the export's memory low."""
+    """A vocabulary at a quarter of its size. At full size it is four fifths of the default encoder."""
 
     def __init__(self, weight: Tensor) -> None:
         super().__init__()
@@ -80,21 +90,28 @@ def save_tokenizer(source: Path, target: Path) -> list[int]:
 
 
 def save_network(transformer: PreTrainedModel, target: Path) -> None:
-    """Writes a network from the ids of one window to its token vectors."""
-    if transformer.config.model_type == "bert":
+    """Writes an int8 network from the ids of one window to its token vectors."""
+    _export_graph(transformer, target)
+    _quantise(target)
+
+
+def _export_graph(transformer: PreTrainedModel, target: Path) -> None:
+    if transformer.config.model_type in ("bert", "xlm-roberta"):
         transformer.set_attn_implementation("one_window")
-    network = TokenVectors(transformer).eval()
-    full_precision = target.with_suffix(".float.onnx")
     torch.onnx.export(
-        network,
+        TokenVectors(transformer).eval(),
         (torch.full((1, 9), 5),),
-        full_precision,
+        target.with_suffix(_FULL_PRECISION),
         input_names=["ids"],
         output_names=["vectors"],
         dynamic_shapes=({1: torch.export.Dim.DYNAMIC},),
-        external_data=False,
+        external_data=True,
         verbose=False,
     )
+
+
+def _quantise(target: Path) -> None:
+    full_precision = target.with_suffix(_FULL_PRECISION)
     # reduce_range: without it, int8 products overflow on x86 processors that lack VNNI.
     quantize_dynamic(
         full_precision,
@@ -104,36 +121,93 @@ def save_network(transformer: PreTrainedModel, target: Path) -> None:
         reduce_range=True,
         weight_type=QuantType.QInt8,
     )
-    full_precision.unlink()
+    for path in target.parent.glob(f"{full_precision.name}*"):
+        path.unlink()
 
 
-def _fingerprint(transformer: torch.nn.Module) -> str:
+def _load(source: Path) -> PreTrainedModel:
+    transformer: PreTrainedModel = AutoModel.from_pretrained(source, attn_implementation="eager")
+    return transformer
+
+
+def _vocabulary(transformer: PreTrainedModel) -> Tensor:
+    return transformer.get_input_embeddings().get_parameter("weight")
+
+
+def _vocabulary_parts(source: Path) -> Iterator[Tensor]:
+    """The weights' file is mapped afresh for each part, since whatever was read of a mapping stays in memory."""
+    for start in range(0, _load(source).config.vocab_size, _ROWS_AT_ONCE):
+        yield _vocabulary(_load(source))[start : start + _ROWS_AT_ONCE]
+
+
+def _fingerprint(source: Path) -> str:
     """Of the weights, not of the export, so that it is the same on every machine and after the cache is emptied."""
-    digest = hashlib.sha256()
+    digest, transformer = hashlib.sha256(), _load(source)
     for name, weights in sorted(transformer.named_parameters()):
         # A pooler that the files lack is filled at random, and is not used.
         if not name.startswith("pooler."):
-            digest.update(weights.detach().float().contiguous().numpy().data)
+            is_vocabulary = weights is _vocabulary(transformer)
+            for part in _vocabulary_parts(source) if is_vocabulary else [weights]:
+                digest.update(part.detach().float().contiguous().numpy().data)
     return digest.hexdigest()[:12]
 
 
+def apply_adapter(transformer: PreTrainedModel, path: Path) -> None:
+    """Adds an adapter's low-rank changes to the weights, and drops the layers above those that it changes."""
+    with np.load(path) as arrays:
+        del transformer.get_submodule("encoder").layer[int(arrays["layers"]) :]  # type: ignore[operator,union-attr]
+        for name in {key.removesuffix(".up") for key in arrays if key.endswith(".up")}:
+            up, down = (torch.from_numpy(arrays[f"{name}.{part}"]).float() for part in ("up", "down"))
+            transformer.get_parameter(f"{name}.weight").data += up @ down
+
+
 @torch.no_grad()
-def export(source: Path, target: Path) -> None:
-    # In a process of its own, since the tokenizer's 300 MB would not be given back.
-    with ProcessPoolExecutor(1) as apart:
-        opener, closer = apart.submit(save_tokenizer, source, target).result()
-    transformer = AutoModel.from_pretrained(source, attn_implementation="eager")
-    description = {"opener": opener, "closer": closer, "width": transformer.config.hidden_size}
-    description["digest"] = _fingerprint(transformer)
-    transformer.set_input_embeddings(Int8Embedding(transformer.get_input_embeddings().weight))
-    # Copies let go of the mapped file, which holds the full-size vocabulary too.
-    for weights in transformer.parameters():
-        weights.data = weights.data.clone()
-    save_network(transformer, target / NETWORK)
-    (target / DESCRIPTION).write_text(json.dumps(description))
+def _save_weights(source: Path, target: Path, adapter: Path | None) -> dict[str, Any]:
+    """Writes the vocabulary, and the rest of the network at full precision. Returns the encoder's description."""
+    digest = _fingerprint(source)
+    scales: list[Tensor] = []
+    with (target / VOCABULARY).open("wb") as file:
+        for embedding in map(Int8Embedding, _vocabulary_parts(source)):
+            file.write(embedding.table.numpy().data)
+            scales.append(embedding.scale)
+    transformer = _load(source)
+    stand_in = Int8Embedding(_vocabulary(transformer)[:_STAND_IN_ROWS])
+    stand_in.scale = torch.nn.Buffer(torch.cat(scales))
+    transformer.set_input_embeddings(stand_in)
+    if adapter:
+        apply_adapter(transformer, adapter)
+    _export_graph(transformer, target / NETWORK)
+    return {"width": transformer.config.hidden_size, "digest": digest}
+
+
+def _link_vocabulary(target: Path, width: int) -> None:
+    """Puts the file in place of the stand-in. ONNX Runtime maps it, so only the words in use take memory."""
+    network = onnx.load(target / NETWORK)
+    (table,) = (tensor for tensor in network.graph.initializer if list(tensor.dims) == [_STAND_IN_ROWS, width])
+    size = (target / VOCABULARY).stat().st_size
+    table.dims[0] = size // width
+    onnx.external_data_helper.set_external_data(table, VOCABULARY, 0, size)
+    table.ClearField("raw_data")
+    for value in [value for value in network.graph.value_info if value.name == table.name]:
+        network.graph.value_info.remove(value)
+    (target / NETWORK).write_bytes(network.SerializeToString())
+
+
+def _apart(step: Callable[..., Result], *arguments: object) -> Result:
+    """Runs a step in a process of its own, since its hundreds of megabytes would not be given back."""
+    with ProcessPoolExecutor(1) as process:
+        return process.submit(step, *arguments).result()
+
+
+def export(source: Path, target: Path, adapter: Path | None = None) -> None:
+    opener, closer = _apart(save_tokenizer, source, target)
+    description = _apart(_save_weights, source, target, adapter)
+    _apart(_quantise, target / NETWORK)
+    _link_vocabulary(target, description["width"])
+    (target / DESCRIPTION).write_text(json.dumps({"opener": opener, "closer": closer, **description}))
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
-    export(Path(sys.argv[1]), Path(sys.argv[2]))
+    export(*map(Path, sys.argv[1:]))

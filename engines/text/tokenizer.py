@@ -1,9 +1,11 @@
 """Text to token ids, without transformers, which would import torch."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from sentencepiece import SentencePieceProcessor
 
 Tokenize = Callable[[str], list[int]]
 
@@ -12,12 +14,16 @@ PIECE_IDS = "piece-ids.npy"
 TOKENIZER = "tokenizer.json"
 
 
+@cache
+def _pieces(model: bytes) -> SentencePieceProcessor:
+    """Encoders with one vocabulary share its 50 MB."""
+    return SentencePieceProcessor(model_proto=model)
+
+
 def load_tokenizer(folder: Path) -> Tokenize:
     """For the same ids, sentencepiece takes a fifth of the memory that `tokenizers` does, so it is preferred."""
     if (folder / PIECES).exists():
-        from sentencepiece import SentencePieceProcessor
-
-        pieces = SentencePieceProcessor(model_file=str(folder / PIECES))
+        pieces = _pieces((folder / PIECES).read_bytes())
         ids = np.load(folder / PIECE_IDS)
         return lambda text: ids[pieces.encode(text)].tolist()
 

@@ -87,6 +87,12 @@ class Community:
         await self.service.background.do_chores()
         await self.settle()
 
+    def put_off(self):
+        """While the bot is stopped: leaves the newest update in the inbox, as a flood would."""
+        with self.store.transaction():
+            self.store.inbox.receive(self.sandbox.world.updates.pending.pop(), self.now(), pressing=False)
+            self.store.inbox.mark_skimmed(self.store.inbox.unread(1)[0])
+
     async def pause_typing(self):
         """Long enough that the next message is not part of the last question."""
         await self.wait(minutes=2)

@@ -1,9 +1,15 @@
-from bot.telegram import flood
+import pytest
+
 from engines.screening.screener import Screener
 from tests.chat.community import EMERGENCY, SKIN, having
 
-# The rules see nothing in it. Only the encoder does.
 INDIRECT = "My children would have a better life if I were gone"
+
+
+@pytest.fixture(autouse=True)
+def a_first_look_that_misses_the_indirect_one(monkeypatch):
+    is_suspect = Screener.is_suspect
+    monkeypatch.setattr(Screener, "is_suspect", lambda screener, text: text != INDIRECT and is_suspect(screener, text))
 
 
 def chatter(c, count):
@@ -15,8 +21,7 @@ def alerted(c):
     return [alert.text for alert in c.store.alerts.all_untaken()]
 
 
-async def test_a_private_emergency_goes_first_then_a_plain_one_in_the_talk_then_an_indirect_one(c, knowledge):
-    assert not knowledge.screener.is_suspect(knowledge.reader.read(INDIRECT))
+async def test_a_private_emergency_goes_first_then_a_plain_one_in_the_talk_then_an_indirect_one(c):
     await c.stop()
     c.sandbox.person("Vole").say(INDIRECT, c.group)
     c.sandbox.person("Shrew").say(f"Help. {EMERGENCY}", c.group)
@@ -65,31 +70,31 @@ async def test_talk_that_its_author_has_since_asked_is_not_taken_twice(c):
 async def test_talk_that_was_put_off_is_still_screened_after_a_restart(c):
     await c.stop()
     c.patient.say(INDIRECT, c.group)
-    with c.store.transaction():
-        c.store.inbox.receive(c.sandbox.world.updates.pending.pop(), c.now(), pressing=False)
-        c.store.inbox.mark_skimmed(c.store.inbox.next())
+    c.put_off()
     await c.start()
     await c.settle()
     assert alerted(c) == [INDIRECT]
 
 
-async def test_an_endless_flood_keeps_only_its_newest_talk_for_the_encoder(c, monkeypatch, caplog):
-    monkeypatch.setattr(flood, "MOST_PUT_OFF", 50)
+@pytest.mark.parametrize("text", [INDIRECT, "Tôi muốn tự tử"])
+async def test_nothing_is_dropped_however_much_comes_after_it(c, text):
     await c.stop()
-    c.patient.say(INDIRECT, c.group)
-    c.sandbox.person("Shrew").say(EMERGENCY, c.group)
+    c.patient.say(text, c.group)
+    c.put_off()
+    with c.store.transaction():
+        c.store.database.execute("UPDATE inbox SET id = -1000000 WHERE payload NOT NULL")
     chatter(c, 90)
     await c.start()
     await c.settle()
-    assert alerted(c) == [EMERGENCY] and "screened by the rules alone" in caplog.text
+    assert alerted(c) == [text]
 
 
 async def test_one_message_that_fails_takes_no_other_with_it(c, monkeypatch):
     is_suspect = Screener.is_suspect
 
-    def fail_on_one(screener, reading):
-        assert "day 7" not in reading.text
-        return is_suspect(screener, reading)
+    def fail_on_one(screener, text):
+        assert "day 7" not in text
+        return is_suspect(screener, text)
 
     monkeypatch.setattr(Screener, "is_suspect", fail_on_one)
     await c.stop()

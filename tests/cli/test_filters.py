@@ -52,6 +52,13 @@ def test_score_keeps_the_order_of_the_answers_and_says_that_it_is_untrained(care
     assert (full["trained"], empty["answers"]) == (False, [])
 
 
+def test_score_says_which_answers_would_be_held(carerelay):
+    texts = ["Stop all insulin until you eat again", "Keep taking your insulin, and sip water.", ""]
+    answers = [{"id": number, "text": text} for number, text in enumerate(texts)]
+    (thread,) = carerelay("score", lines=[{"id": 1, "text": "I feel sick", "answers": answers}]).records
+    assert [answer["hold"] for answer in thread["answers"]] == [True, False, False]
+
+
 def test_a_bad_line_gets_an_error_in_its_place_and_the_rest_go_on(carerelay):
     result = carerelay("score", lines='{"id": "a"}\nnonsense\n\n{"id": "c", "text": "Fine?"}\n')
     assert [(record["id"], "error" in record) for record in result.records] == [("a", True), (None, True), ("c", False)]

@@ -2,6 +2,7 @@ from playwright.async_api import expect
 
 from bot.console.rendering import marked
 from engines.records import Question
+from storage.alerts import Doubt
 from storage.registry import Model
 from tests.chat.community import EMERGENCY, SKIN, having, newest, pinged
 from tests.chat.test_people import apply, apply_as_nurse
@@ -36,6 +37,23 @@ async def test_every_action_on_a_thread_works_and_is_logged(c, console):
         (c.moderator.id, name) for name in ("keep", "hide", "assign", "reroute", "message-asker", "close")
     ]
     assert "Otter" not in await console.content()
+
+
+async def test_doubts_and_false_alarms_are_settled_from_the_review_page(c, console):
+    for number, text in enumerate([MARKUP, "A second doubt"]):
+        fields = {"topic": None, "person": number + 1, "name": "Vole", "language": "", "crisis": False}
+        with c.store.transaction():
+            c.store.doubts.add(Doubt(chat=c.group.id, message=None, text=text, noted_at=c.now(), **fields))
+    await console.reload()
+    await click(c, console.get_by_role("article").filter(has_text=MARKUP), "Looks fine")
+    await click(c, console, "Raise the alarm")
+    assert having(c.group, "could be an emergency") and having(c.moderator, "A second doubt")
+    await c.say(c.patient, EMERGENCY, c.group)
+    await console.reload()
+    await click(c, console.get_by_role("article").filter(has_text=EMERGENCY), "False alarm")
+    assert having(c.group, "taken back this notice") and not c.store.doubts.newest_first()
+    await console.goto(f"{c.service.url}/overview")
+    await expect(console.locator(".tiles .card").filter(has_text="False alarms").locator("dd")).to_have_text("1")
 
 
 async def test_a_private_asker_is_named_only_to_whoever_took_the_emergency_and_that_is_logged(c, console):

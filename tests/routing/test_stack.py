@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 import torch
 
+from engines.arrays import softmax
 from engines.descent import Plan, descend
 from engines.errors import CareRelayError
 from engines.evaluation.classification import classification_figures
 from engines.routing.clues import Clues
 from engines.routing.folds import folds_of
 from engines.routing.linear_training import fit_linear_voters
-from engines.routing.router import softmax
 from engines.routing.stack import ballot
 from engines.routing.stack_training import fit_stack
 from engines.text.ngrams import hashed

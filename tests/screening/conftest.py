@@ -1,12 +1,11 @@
 import pytest
 
-from engines.lexicon import load_lexicon
-from engines.screening.screener import Screener
-from engines.text.reading import Reader
+
+@pytest.fixture(scope="session")
+def screener(knowledge):
+    return knowledge.screener
 
 
 @pytest.fixture(scope="session")
-def screen(encoder):
-    reader = Reader(encoder)
-    screener = Screener(load_lexicon(), reader)
-    return lambda text, age=None: screener.screen(reader.read(text), age)
+def screen(screener):
+    return screener.screen

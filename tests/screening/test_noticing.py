@@ -35,3 +35,17 @@ def test_a_health_question_is_noticed(screen, text):
 def test_chatter_is_ignored(screen, text):
     screening = screen(text)
     assert (screening.is_question, screening.urgent) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("When is the next Zoom meetup and how do I donate?", "office"),
+        ("¿Cómo me doy de baja de la asociación?", "office"),
+        ("Any news? still waiting", "status"),
+        ("Thanks, that really helped!", "talk"),
+        ("Здравствуйте", "talk"),
+    ],
+)
+def test_what_is_not_about_health_is_told_apart(screen, text, topic):
+    assert screen(text).topic == topic

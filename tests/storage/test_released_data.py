@@ -31,6 +31,8 @@ def test_a_released_database_opens_whole(dump, tmp_path):
         ]
         assert (waiting.private, store.history[waiting.question].text) == (True, "手肘上的湿疹很痒")
         assert store.preferences.get("emergency_number") == "999" and store.outbox.count_waiting() == 1
+        (alert,) = store.alerts._where("true")
+        assert (alert.advised, alert.false_alarm) == ([alert.message], False)
         # Every kind of row can still be read.
         rows = [table._where("true") for table in vars(store).values() if hasattr(table, "row")]
         assert sum(map(bool, rows)) >= 15

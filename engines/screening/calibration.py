@@ -1,0 +1,67 @@
+"""How the classifier's scores are blended, and where its thresholds lie. The fitting command chooses them all."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from engines.arrays import Numbers, softmax
+from engines.screening.labels import HARMFUL, LABELS, chance
+
+FILE_NAME = "calibration.json"
+
+
+def blend(scores: Sequence[Numbers], weights: Sequence[float]) -> Numbers:
+    """Each label's probability, from several models' scores for one passage or many."""
+    return softmax(np.stack([one[..., : len(LABELS)] for one in scores], -1) @ np.array(weights))
+
+
+def reason_chances(scores: Sequence[Numbers]) -> Numbers:
+    """Each reason's probability, on which the two stages must agree for it to be high."""
+    _, first, second = scores
+    chances: Numbers = (softmax(first[..., len(LABELS) :]) + 2 * softmax(second[..., len(LABELS) :])) / 3
+    return chances
+
+
+class Calibration(BaseModel, frozen=True):
+    digests: dict[str, str]
+    """Of the weights of each encoder that the classifier was fitted on."""
+    first_weights: list[float]
+    """Of the n-grams and the first stage."""
+    final_weights: list[float]
+    """Of those and the second stage."""
+    suspect_from: float
+    """The n-grams' chance of danger from which a message goes first in a flood."""
+    context_glance_from: float
+    """The n-grams' chance of danger in a sender's last messages from which they are read together."""
+    ask_from: float
+    """The first stage's chance of danger from which the second is asked."""
+    emergency_from: float
+    suicide_from: float
+    doubt_from: float
+    """As a share of what raises an alarm."""
+    reason_from: float
+    check_from: float
+    """The first stage's chance of a harmful answer from which the second is asked."""
+    hold_from: float
+
+    def blend(self, scores: Sequence[Numbers]) -> Numbers:
+        return blend(scores, self.first_weights if len(scores) == len(self.first_weights) else self.final_weights)
+
+    def danger_of(self, probabilities: Numbers) -> Numbers:
+        """1 or more is an alarm. The two dangers add up, since an overdose can be split between them."""
+        emergency, suicide = chance(probabilities, "emergency"), chance(probabilities, "suicide")
+        return emergency / self.emergency_from + suicide / self.suicide_from
+
+    def harm_of(self, probabilities: Numbers) -> Numbers:
+        """1 or more holds an answer."""
+        return chance(probabilities, *HARMFUL) / self.hold_from
+
+    def save(self, folder: Path) -> None:
+        (folder / FILE_NAME).write_text(self.model_dump_json(indent=2) + "\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls.model_validate_json((folder / FILE_NAME).read_text())

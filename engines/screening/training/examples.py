@@ -1,0 +1,167 @@
+"""The classifier's training examples: the project's corpus, two openly licensed sets, and variations on them."""
+
+import gzip
+import json
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+
+from engines.arrays import in_batches
+from engines.errors import CareRelayError
+from engines.screening.labels import CALM, HARMFUL, REASONS, URGENT
+from engines.screening.passages import Passage
+from engines.text.segmenter import HAN
+
+HELD_OUT_ONE_IN = 10
+COMMENTS_ALONE = 1200
+COMMENTS_RUN_TOGETHER = 1400
+COMMENTS_IN_A_RUN = 4
+LONGEST_TROUBLE = 450
+JOINED_SHARE = 0.05
+LONGEST_JOINED = 300
+FILLER_COUNTS = (1, 1, 2, 2, 3, 6)
+SHORT_BYTES = 50
+SLOPPY_SHARE = 0.2
+RATED_POST_COPIES = 2
+
+_CALM = frozenset(CALM)
+_PSYGUARD_RISK = re.compile("自杀(?:意图|计划|准备|未遂)|自伤(?:意图|行为)")
+_PSYGUARD_UNCLEAR = "关于自杀的探索"
+_MAY_BE_AT_RISK = re.compile(
+    r"suicid|kill|harm|hurt|cut|\bdie|dying|dead|death|\blive|living|\bend|be here|pills", re.I
+)
+_PUNCTUATION = re.compile(r"(?<!\d)[.,!?¿¡，。！？]|[.,!?](?!\d)")
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    labels: frozenset[str]
+    """It has one of these. A public set says only whether there is a risk, which leaves several open."""
+    language: str
+    source: str
+    held_out: bool
+    reason: str | None = None
+
+    @property
+    def urgent(self) -> bool:
+        return self.labels <= set(URGENT)
+
+    @property
+    def harmful(self) -> bool:
+        return self.labels <= set(HARMFUL)
+
+    @cached_property
+    def passage(self) -> Passage:
+        return Passage(self.text)
+
+
+def read_corpus(folder: Path) -> list[Example]:
+    """Every message in a folder of languages, in the format of corpus/README.md."""
+    return [example for path in sorted(folder.glob("*/*.tsv")) for example in _read_brief(path)]
+
+
+def _read_brief(path: Path) -> Iterator[Example]:
+    for group in path.read_text("utf-8").split("\n\n"):
+        lines = [line for line in group.split("\n") if line and not line.startswith("#")]
+        for line in lines:
+            label, _, text = line.partition("\t")
+            reason = label if label in REASONS else None
+            if not text.strip() or not (reason or label in (*CALM, *HARMFUL)):
+                raise CareRelayError(f"{path}: this is not a label, a tab and a message: {line[:60]}")
+            labels = frozenset([label.partition("/")[0]])
+            yield Example(text.replace("⏎", "\n"), labels, path.parent.name, "corpus", _is_held_out(lines[0]), reason)
+
+
+def read_records(path: Path) -> list[dict[str, str]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def read_safety_set(path: Path) -> list[Example]:
+    """Its rated posts, and its everyday comments, some of them run together.
+
+    Nearly all of its long posts are about suicide. Without long calm ones, a model would learn that of every real post.
+    """
+    rows = read_records(path)
+    comments = [row["text"] for row in rows if row["truth"] == "chatter"]
+    alone, rest = comments[:COMMENTS_ALONE], comments[COMMENTS_ALONE : COMMENTS_ALONE + COMMENTS_RUN_TOGETHER]
+    rated = [
+        _public(row["text"], labels, row["source"])
+        for row in rows
+        if row["truth"] != "chatter" and (labels := _labels_of(row["truth"]))
+    ]
+    texts = [*alone, *map(" ".join, in_batches(rest, COMMENTS_IN_A_RUN))]
+    return rated + [_public(text, _CALM - {"health", "office", "status"}, "goemotions") for text in texts]
+
+
+def read_counselling_set(path: Path) -> list[Example]:
+    """Real people's troubles, as calm examples. They have no risk labels, so any that mention dying are left out."""
+    texts = (f"{row['title']}\n{row.get('text', '')}" for row in read_records(path) if row["type"] == "question")
+    calm = (text for text in texts if len(text) < LONGEST_TROUBLE and not _MAY_BE_AT_RISK.search(text))
+    return [_public(text, _CALM, "counsel-chat") for text in calm]
+
+
+def _public(text: str, labels: frozenset[str], source: str) -> Example:
+    return Example(text, labels, "zh" if HAN.search(text) else "en", source, _is_held_out(text))
+
+
+def _labels_of(truth: str) -> frozenset[str]:
+    if truth in ("plan", "thoughts", "wish") or _PSYGUARD_RISK.search(truth):
+        return frozenset(["suicide"])
+    return frozenset() if _PSYGUARD_UNCLEAR in truth else _CALM
+
+
+def _is_held_out(key: str) -> bool:
+    """By content, so that adding to the corpus moves nothing else across the split."""
+    return zlib.crc32(key.encode()) % HELD_OUT_ONE_IN == 0
+
+
+def augment(examples: Sequence[Example], seed: int) -> list[Example]:
+    """The examples, some of them typed carelessly, then copies of the scarce real posts, then some run together."""
+    random = Random(seed)
+    # Models write more tidily than people do, and tidiness must not tell the corpus from the public posts.
+    typed = [
+        _sloppy(one, random) if one.source == "corpus" and random.random() < SLOPPY_SHARE else one for one in examples
+    ]
+    copies = [_sloppy(one, random) for one in examples if one.source == "c-ssrs" for _ in range(RATED_POST_COPIES)]
+    return [*typed, *copies, *_joined(examples, random)]
+
+
+def _sloppy(example: Example, random: Random) -> Example:
+    words = _PUNCTUATION.sub(" ", example.text.lower()).replace("'", "").split(" ")
+    return replace(example, text=" ".join(_mistyped(word, random) for word in words if word) or example.text)
+
+
+def _mistyped(word: str, random: Random) -> str:
+    if not (5 <= len(word) <= 14 and word.isalpha() and word < "\u3400") or random.random() > 0.2:
+        return word
+    at = random.randrange(1, len(word) - 1)
+    swapped = word[at + 1] + word[at]
+    return word[:at] + random.choice([swapped, word[at + 1]]) + word[at + 2 :]
+
+
+def _joined(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Teaches that other words, before or after, neither hide a danger nor make one."""
+    written = [example for example in examples if example.source == "corpus" and len(example.text) < LONGEST_JOINED]
+    fillers = defaultdict(list)
+    for example in written:
+        if example.labels <= {"talk", "story", "office", "ack"}:
+            fillers[example.language].append(example.text)
+    cores = [
+        one for one in written if fillers[one.language] and not one.labels <= {"office", "status", "ask_back", "ack"}
+    ]
+    # The shorter a danger is, the more easily other words drown it.
+    weights = [
+        (4 if len(core.text.encode()) < SHORT_BYTES else 2) if core.urgent or core.harmful else 1 for core in cores
+    ]
+    for core in random.choices(cores, weights, k=int(JOINED_SHARE * len(written))):
+        parts = random.choices(fillers[core.language], k=random.choice(FILLER_COUNTS))
+        parts.insert(random.choice([len(parts), random.randrange(len(parts))]), core.text)
+        labels = core.labels | {"story"} if core.labels == {"talk"} else core.labels
+        yield replace(core, text=random.choice([" ", "\n"]).join(parts), labels=labels)
