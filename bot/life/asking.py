@@ -57,11 +57,11 @@ def ask(relay: Relay, said: Said) -> None:
     screening = emergencies.screen(relay, said)
     if not screening.urgent and admission.has_asked_enough(relay, said.sender.id):
         raise Refusal(admission.TOO_MANY)
-    if screening.urgent and said.text in screening.conversation:
-        # The doctors need the earlier messages that made this one urgent.
-        said = replace(said, text=screening.conversation)
 
-    thread = _open_thread(relay, said, said.sender, relay.engines.keep(relay.engines.read(said.text or NO_WORDS)))
+    # The doctors need the earlier messages that made this one urgent.
+    text = screening.conversation if screening.urgent and said.text in screening.conversation else said.text
+    reading = relay.engines.keep(relay.engines.read(text or NO_WORDS))
+    thread = _open_thread(relay, replace(said, text=text), said.sender, reading)
     if screening.urgent:
         emergencies.raise_alarm(relay, said, screening, thread)
     else:

@@ -8,14 +8,21 @@ import numpy as np
 from pydantic import BaseModel
 
 from engines.arrays import Numbers, softmax
-from engines.screening.labels import HARMFUL, LABELS, chance
+from engines.screening.labels import HARMFUL, LABELS, URGENT, chance
 
 FILE_NAME = "calibration.json"
+# Beside danger, small talk is at least this many times as common in a chat as in the corpus.
+TALK_ODDS = 4
 
 
 def blend(scores: Sequence[Numbers], weights: Sequence[float]) -> Numbers:
     """Each label's probability, from several models' scores for one passage or many."""
     return softmax(np.stack([one[..., : len(LABELS)] for one in scores], -1) @ np.array(weights))
+
+
+def chance_in_chat(probabilities: Numbers, *labels: str) -> Numbers:
+    """The probability of labels other than small talk, allowing for how common that really is."""
+    return chance(probabilities, *labels) / (1 + (TALK_ODDS - 1) * chance(probabilities, "talk"))
 
 
 def reason_chances(scores: Sequence[Numbers]) -> Numbers:
@@ -52,7 +59,7 @@ class Calibration(BaseModel, frozen=True):
 
     def danger_of(self, probabilities: Numbers) -> Numbers:
         """1 or more is an alarm. The two dangers add up, since an overdose can be split between them."""
-        emergency, suicide = chance(probabilities, "emergency"), chance(probabilities, "suicide")
+        emergency, suicide = (chance_in_chat(probabilities, label) for label in URGENT)
         return emergency / self.emergency_from + suicide / self.suicide_from
 
     def harm_of(self, probabilities: Numbers) -> Numbers:

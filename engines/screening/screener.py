@@ -18,7 +18,7 @@ from engines.text.encoder import Encoder
 log = logging.getLogger(__name__)
 
 # So that the longest message gets its verdict within a second. The first stage judges its less risky passages.
-MOST_SECOND_OPINIONS = 6
+MOST_SECOND_OPINIONS = 4
 # A message is flagged for each kind of danger that makes up this much of its risk.
 LEAST_SHARE = 0.25
 # The n-grams cannot speak for a text of which they know less than this, such as one in another language.
@@ -178,7 +178,7 @@ class Screener:
     def _sure_of_danger(self, text: str, opinions: Sequence[Opinion], risks: Sequence[float]) -> Opinion | None:
         """A passage of which the first stage was sure, or an excerpt that leaves no doubt when it is read alone."""
         if max(risks) >= SURE:
-            return opinions[np.argmax(risks)]
+            return opinions[int(np.argmax(risks))]
         for excerpt in excerpts(text):
             if self._glance(excerpt) >= EXCERPT_GLANCE:
                 self._ask_second(opinion := self._first_opinions(excerpt)[-1])

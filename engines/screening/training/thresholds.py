@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 
 from engines.arrays import Numbers, softmax
 from engines.progress import with_progress
-from engines.screening.calibration import Calibration, blend, reason_chances
+from engines.screening.calibration import Calibration, blend, chance_in_chat, reason_chances
 from engines.screening.labels import HARMFUL, LABELS, REASONS, URGENT, chance
 from engines.screening.passages import Passage, split_passages
 from engines.screening.stage import NGRAMS, NgramModel, Stage, StageFiles
@@ -18,8 +18,8 @@ from engines.screening.training.examples import Example
 DOUBTED = 0.01
 HELD = 0.03
 # Shares of the held-out examples of each kind.
-EMERGENCIES_CAUGHT = 0.945
-SUICIDE_RISKS_CAUGHT = 0.97
+EMERGENCIES_CAUGHT = 0.94
+SUICIDE_RISKS_CAUGHT = 0.96
 URGENT_ASKED_ABOUT = 0.995
 URGENT_SUSPECTED = 0.93
 URGENT_SUSPECTED_IN_CONTEXT = 0.8
@@ -52,7 +52,7 @@ def choose(digests: dict[str, str], examples: Sequence[Example], scores: Scores,
     final_talk, glances = blend(talk, final_weights), chance(softmax(scores[0]), *URGENT)[urgent]
 
     def catching(share: float, label: str) -> float:
-        return _passing(share, chance(final, *URGENT)[[example.labels == {label} for example in examples]])
+        return _passing(share, chance_in_chat(final, *URGENT)[[example.labels == {label} for example in examples]])
 
     calibration = Calibration(
         digests=digests,
