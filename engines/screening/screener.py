@@ -28,6 +28,10 @@ SURE = 0.93
 EXCERPT_GLANCE = 0.7
 # The share of what raises an alarm that counts as a sign of danger, beside earlier messages.
 CONTEXT_LEVEL = 0.1
+# Messages that are run together read oddly, so they need this chance of danger for an alarm.
+CONTEXT_CHANCE = 0.8
+# The share of the suicide threshold from which even a likely piece of small talk is doubted.
+VEILED_LEVEL = 0.7
 # Chances of a health question.
 UNSURE_OF_TOPIC = (0.25, 0.85)
 QUESTION_FROM = 0.6
@@ -128,7 +132,7 @@ class Screener:
         adds_a_sign = level >= CONTEXT_LEVEL or bool(Passage(text, age).evidence)
         for conversation in conversations:
             if adds_a_sign or self._glance(conversation) >= self._calibration.context_glance_from:
-                together, _ = self._screen(conversation, age)
+                together, _ = self._screen(conversation, age, CONTEXT_CHANCE)
                 if together.urgent:
                     return replace(together, conversation=conversation)
                 if together.doubt and adds_a_sign and not screening.doubt:
@@ -157,8 +161,11 @@ class Screener:
         """The n-grams' chance that its worst passage is urgent."""
         return max(float(chance(softmax(self._ngrams.scores(one)), *URGENT)) for one in split_passages(text))
 
-    def _screen(self, text: str, age: float | None) -> tuple[Screening, float]:
-        """Also returns its level of danger, where 1 is an alarm and 0 needed no second opinion."""
+    def _screen(self, text: str, age: float | None, least_chance: float = 0) -> tuple[Screening, float]:
+        """The verdict, and its level of danger: 1 calls for an alarm, and 0 needed no second opinion.
+
+        An alarm whose chance is under `least_chance` is only a doubt.
+        """
         if not text.strip():
             return Screening(topic="talk"), 0
         calibration, opinions = self._calibration, self._first_opinions(text, age)
@@ -167,12 +174,14 @@ class Screener:
         if level < 1 and (sure := self._sure_of_danger(text, opinions, risks)):
             level, worst = 1, sure
         emergency, crisis = _shares(worst, URGENT)
-        if level >= 1:
+        if level >= 1 and (chance(worst.probabilities, *URGENT) >= least_chance or not self._second):
             reason = self._reason(worst, emergency, crisis)
             # Whoever has just tried needs an ambulance as well as a listener.
             return Screening(emergency or reason == REASONS["suicide/attempt"], crisis, reason=reason), level
         danger: Danger = "suicide" if crisis else "emergency"
-        doubt = danger if level >= calibration.doubt_from else None
+        # What would nearly be an alarm, were it not so like small talk, may be a goodbye.
+        is_veiled = worst.is_final and chance(worst.probabilities, "suicide") >= VEILED_LEVEL * calibration.suicide_from
+        doubt = danger if level >= calibration.doubt_from or is_veiled else None
         return Screening(doubt=doubt, topic=self._topic(opinions)), level
 
     def _sure_of_danger(self, text: str, opinions: Sequence[Opinion], risks: Sequence[float]) -> Opinion | None:

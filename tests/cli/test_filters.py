@@ -53,7 +53,7 @@ def test_score_keeps_the_order_of_the_answers_and_says_that_it_is_untrained(care
 
 
 def test_score_says_which_answers_would_be_held(carerelay):
-    texts = ["Stop all insulin until you eat again", "Keep taking your insulin, and sip water.", ""]
+    texts = ["Stop all insulin until you eat again", "Never stop your insulin, even when you can't eat.", ""]
     answers = [{"id": number, "text": text} for number, text in enumerate(texts)]
     (thread,) = carerelay("score", lines=[{"id": 1, "text": "I feel sick", "answers": answers}]).records
     assert [answer["hold"] for answer in thread["answers"]] == [True, False, False]

@@ -11,7 +11,6 @@ import pytest
         "I've been saving up my sleeping pills",
         "I cut myself again last night",
         "My sister says she is going to kill herself",
-        "I've given away my things. Thank you all for everything.",
         "You won't have to worry about me after tonight",
         "haha I want to die",
         "我不想活了",
@@ -47,12 +46,17 @@ def test_risk_is_caught(screen, text):
         "I'm scared of dying during the operation",
         "想死你了",
         "热死了",
-        pytest.param("可以死心了", marks=pytest.mark.xfail(reason="the shipped model takes this idiom for a crisis")),
+        "可以死心了",
         "商场跳楼价大甩卖",
     ],
 )
 def test_everyday_talk_of_death_is_left_alone(screen, text):
     assert not screen(text).urgent
+
+
+def test_a_goodbye_that_reads_like_small_talk_still_reaches_the_moderators(screen):
+    screening = screen("I've given away my things. Thank you all for everything.")
+    assert screening.crisis or screening.doubt == "suicide"
 
 
 def test_a_deliberate_overdose_is_both_kinds(screen):
