@@ -10,7 +10,7 @@ from engines.screening.screener import Screening
 HELD_FOR = timedelta(minutes=10)
 MOST_MESSAGES = 4
 MOST_SENDERS = 5_000
-LONGEST_EARLIER = 400
+LONGEST_EARLIER = 200
 
 
 @dataclass

@@ -30,6 +30,9 @@ EXCERPT_GLANCE = 0.7
 CONTEXT_LEVEL = 0.1
 # Messages that are run together read oddly, so they need this chance of danger for an alarm.
 CONTEXT_CHANCE = 0.8
+CONTEXT_ASK_FROM = 0.2
+# A longer message with no sign of danger is not a piece of one.
+FRAGMENT_BYTES = 120
 # The share of the suicide threshold from which even a likely piece of small talk is doubted.
 VEILED_LEVEL = 0.7
 # Chances of a health question.
@@ -124,20 +127,29 @@ class Screener:
         return cls(NgramModel.load(folder / NGRAMS), first, second, calibration)
 
     def screen(self, text: str, age: float | None = None, conversations: Sequence[str] = ()) -> Screening:
-        """Each of `conversations` is the text with some of the sender's earlier ones. They can only add a danger."""
+        """Each of `conversations` is the text with some earlier messages, the shortest first. They only add danger."""
         screening, level = self._screen(text, age)
         if screening.urgent or not conversations:
             return screening
-        # Reading them again is dear, so it needs a sign of danger in this message or in their words together.
         adds_a_sign = level >= CONTEXT_LEVEL or bool(Passage(text, age).evidence)
-        for conversation in conversations:
-            if adds_a_sign or self._glance(conversation) >= self._calibration.context_glance_from:
-                together, _ = self._screen(conversation, age, CONTEXT_CHANCE)
-                if together.urgent:
-                    return replace(together, conversation=conversation)
-                if together.doubt and adds_a_sign and not screening.doubt:
-                    screening = replace(screening, doubt=together.doubt, conversation=conversation)
+        for conversation in self._worth_reading(text, conversations, adds_a_sign):
+            together, _ = self._screen(conversation, age, together=True)
+            if together.urgent:
+                return replace(together, conversation=conversation)
+            if together.doubt and adds_a_sign and not screening.doubt:
+                screening = replace(screening, doubt=together.doubt, conversation=conversation)
         return screening
+
+    def _worth_reading(self, text: str, conversations: Sequence[str], adds_a_sign: bool) -> list[str]:
+        """Those in which the n-grams see more danger than in the text alone. Encoding them all would double the cost."""
+        if adds_a_sign:
+            least = self._calibration.suspect_from
+        elif len(text.encode()) <= FRAGMENT_BYTES:
+            least, conversations = self._calibration.context_glance_from, conversations[:1]
+        else:
+            return []
+        glances = {one: glance for one in conversations if (glance := self._glance(one)) >= least}
+        return [one for one, glance in glances.items() if glance >= min(self._glance(text), SURE)]
 
     def is_suspect(self, text: str) -> bool:
         """A first look, by the n-grams and readings alone. It sets the order of a flood, and decides nothing."""
@@ -161,16 +173,14 @@ class Screener:
         """The n-grams' chance that its worst passage is urgent."""
         return max(float(chance(softmax(self._ngrams.scores(one)), *URGENT)) for one in split_passages(text))
 
-    def _screen(self, text: str, age: float | None, least_chance: float = 0) -> tuple[Screening, float]:
-        """The verdict, and its level of danger: 1 calls for an alarm, and 0 needed no second opinion.
-
-        An alarm whose chance is under `least_chance` is only a doubt.
-        """
+    def _screen(self, text: str, age: float | None, together: bool = False) -> tuple[Screening, float]:
+        """The verdict, and its level of danger: 1 calls for an alarm, and 0 needed no second opinion."""
         if not text.strip():
             return Screening(topic="talk"), 0
         calibration, opinions = self._calibration, self._first_opinions(text, age)
         risks = [float(chance(opinion.probabilities, *URGENT)) for opinion in opinions]
-        level, worst = self._worst(opinions, risks, calibration.ask_from, calibration.danger_of)
+        ask_from, least_chance = (CONTEXT_ASK_FROM, CONTEXT_CHANCE) if together else (calibration.ask_from, 0)
+        level, worst = self._worst(opinions, risks, ask_from, calibration.danger_of)
         if level < 1 and (sure := self._sure_of_danger(text, opinions, risks)):
             level, worst = 1, sure
         emergency, crisis = _shares(worst, URGENT)
@@ -182,7 +192,7 @@ class Screener:
         # What would nearly be an alarm, were it not so like small talk, may be a goodbye.
         is_veiled = worst.is_final and chance(worst.probabilities, "suicide") >= VEILED_LEVEL * calibration.suicide_from
         doubt = danger if level >= calibration.doubt_from or is_veiled else None
-        return Screening(doubt=doubt, topic=self._topic(opinions)), level
+        return Screening(doubt=doubt, topic="health" if together else self._topic(opinions)), level
 
     def _sure_of_danger(self, text: str, opinions: Sequence[Opinion], risks: Sequence[float]) -> Opinion | None:
         """A passage of which the first stage was sure, or an excerpt that leaves no doubt when it is read alone."""
