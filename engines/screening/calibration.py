@@ -22,7 +22,8 @@ def blend(scores: Sequence[Numbers], weights: Sequence[float]) -> Numbers:
 
 def chance_in_chat(probabilities: Numbers, *labels: str) -> Numbers:
     """The probability of labels other than small talk, allowing for how common that really is."""
-    return chance(probabilities, *labels) / (1 + (TALK_ODDS - 1) * chance(probabilities, "talk"))
+    total: Numbers = 1 + (TALK_ODDS - 1) * chance(probabilities, "talk")
+    return chance(probabilities, *labels) / total
 
 
 def reason_chances(scores: Sequence[Numbers]) -> Numbers:

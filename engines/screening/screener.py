@@ -141,7 +141,7 @@ class Screener:
         return screening
 
     def _worth_reading(self, text: str, conversations: Sequence[str], adds_a_sign: bool) -> list[str]:
-        """Those in which the n-grams see more danger than in the text alone. Encoding them all would double the cost."""
+        """Those in which the n-grams see more danger than in the text alone. Reading all would double the cost."""
         if adds_a_sign:
             least = self._calibration.suspect_from
         elif len(text.encode()) <= FRAGMENT_BYTES:
