@@ -1,7 +1,5 @@
 """Reads the public community files, which are not shipped."""
 
-import gzip
-import json
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,13 +7,9 @@ from typing import Any
 
 from bot.happenings import Said
 from bot.life.small_talk import says_nothing
+from engines.screening.training.examples import read_records
 
 Record = dict[str, Any]
-
-
-def read_records(path: Path) -> list[Record]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return list(map(json.loads, lines))
 
 
 def read_questions(path: Path) -> list[Record]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from engines.arrays import in_batches
 from engines.errors import CareRelayError
@@ -78,7 +79,7 @@ def _read_brief(path: Path) -> Iterator[Example]:
             yield Example(text.replace("⏎", "\n"), labels, path.parent.name, "corpus", _is_held_out(lines[0]), reason)
 
 
-def read_records(path: Path) -> list[dict[str, str]]:
+def read_records(path: Path) -> list[dict[str, Any]]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 
