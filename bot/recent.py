@@ -32,7 +32,7 @@ class RecentMessages:
 
         The two are read apart as well, because an older message on another subject can mask them.
         """
-        if not (said.sender and said.message and said.sent_at):
+        if not (said.text and said.sender and said.message and said.sent_at):
             return []
         held = self._senders.setdefault(key := (said.chat, said.sender.id), {})
         self._senders.move_to_end(key)

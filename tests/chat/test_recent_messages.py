@@ -58,6 +58,15 @@ async def test_an_older_message_on_another_subject_does_not_mask_them(c):
     assert alerted(c) == [f"{FIRST}\n{SECOND}"]
 
 
+async def test_photos_without_words_do_not_push_them_out(c):
+    await c.say(c.patient, FIRST)
+    await c.pause_typing()
+    for _ in range(4):
+        await c.say(c.patient, None, photo=[{"file_id": "p", "file_unique_id": "p", "width": 1, "height": 1}])
+    await c.say(c.patient, SECOND)
+    assert alerted(c) == [f"{FIRST}\n{SECOND}"]
+
+
 async def test_other_people_and_other_chats_do_not_count(c):
     await c.say(c.sandbox.person("Vole"), FIRST, c.group)
     await c.say(c.patient, FIRST)
