@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench soak messages classifier
+.PHONY: install demo test quick lint bench soak messages classifier
 
 install: .venv/installed
 
@@ -11,6 +11,10 @@ demo: .venv/installed
 test: lint
 	tests/install-programs
 	$(BIN)/pytest -ra
+
+# Lint and the fast tests.
+quick: lint
+	$(BIN)/pytest -q -m "not slow"
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

@@ -28,9 +28,9 @@ from benchmarks.public_sets import mixed_community, read_records, short_question
 from benchmarks.serving import Clinic, reply_figure, time_plain_bot, time_start, time_training
 from benchmarks.synthetic import grow
 from bot.sandbox import Sandbox
+from engines.resources import TextResources
 from engines.text.encoder_cache import load_encoder
-from jobs.knowledge import Knowledge
-from storage.importers.community_file import import_files
+from storage.importers.import_files import import_files
 from storage.store import Store
 
 REAL_QUESTIONS = 2000
@@ -45,15 +45,17 @@ async def _until_quiet(bot: Running) -> None:
 
 
 async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
-    texts, cases = short_questions(data, "test"), read_records(data / "screening/test.jsonl.gz")
+    texts = short_questions(data, "test")
+    cases = read_records(data / "screening/test.jsonl.gz")
     talk = [text_of(case) for case in cases if case["truth"] == "chatter"]
-    knowledge = Knowledge.load(load_encoder(), scratch)
-    for figure in (*time_import(data / "osm-help/train.jsonl.gz", scratch), *first_look_misses(knowledge, cases)):
+    resources = TextResources.load(load_encoder(), scratch)
+    for figure in (*time_import(data / "osm-help/train.jsonl.gz", scratch), *first_look_misses(resources, cases)):
         yield figure
     plain = await time_plain_bot(scratch, iter(texts), talk)
 
     (file := scratch / "real.jsonl").write_text("\n".join(map(json.dumps, mixed_community(data, REAL_QUESTIONS))))
-    small, large = scratch / "small", scratch / "large"
+    small = scratch / "small"
+    large = scratch / "large"
     async with Sandbox() as sandbox:
         with closing(Store(small)) as store:
             import_files(store, [file])
@@ -70,7 +72,7 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
 
         shutil.copytree(small, large)
         with closing(Store(large)) as store:
-            grow(store, knowledge, **LARGE)
+            grow(store, resources, **LARGE)
             clinic = replace(clinic, store=store)
             async with running(SERVE, sandbox, large, clinic.moderator) as bot:
                 await _until_quiet(bot)
@@ -79,7 +81,8 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
                 pages = await time_pages(clinic)
                 yield Figure("Start to ready, large", f"{bot.seconds_to_start:.1f} s, {bot.peak_mb:,.0f} MB")
             page = max(pages, key=pages.get)
-            what, baseline = f"Slowest console page, large: `{page}`", f"2,000 questions: {small_pages[page]:.0f} ms"
+            what = f"Slowest console page, large: `{page}`"
+            baseline = f"2,000 questions: {small_pages[page]:.0f} ms"
             yield Figure(what, f"{pages[page]:.0f} ms", baseline, "150 ms", pages[page] <= 150)
 
     for figure in time_filters(small, large, texts[-FILTERED:]):

@@ -16,7 +16,8 @@ PAGES = (
 
 async def time_pages(clinic: Clinic) -> dict[str, float]:
     """Medians, in milliseconds. The thread is an open one, whose page ranks the free helpers."""
-    patient, medians = clinic.sandbox.person("Patient"), {}
+    patient = clinic.sandbox.person("Patient")
+    medians = {}
     patient.say(next(clinic.texts))
     clinic.moderator.say("/console")
     await clinic.settle()

@@ -59,7 +59,8 @@ def _summary(times: Sequence[float]) -> str:
 def time_filters(small: Path, large: Path, texts: Sequence[str]) -> Iterator[Figure]:
     from benchmarks.plain_bot import PlainEncoder
 
-    contenders, first = {"transformers": PlainEncoder(), "tuned": _tuned_voter(small.parent / "tuned")}, {}
+    contenders = {"transformers": PlainEncoder(), "tuned": _tuned_voter(small.parent / "tuned")}
+    first = {}
     with ExitStack() as pipes:
         for name, data in (("route", small), ("score", small), ("match", small), ("match large", large)):
             contenders[name] = pipes.enter_context(piped(name.split()[0], data))
@@ -73,8 +74,10 @@ def time_filters(small: Path, large: Path, texts: Sequence[str]) -> Iterator[Fig
     mean = {name: statistics.mean(own) for name, own in times.items()}
 
     def figure(what: str, name: str, baseline: str, most: float | None = None) -> Figure:
-        ratio, label = mean[name] / mean[baseline], "one forward pass" if baseline == "transformers" else "300 doctors"
-        measured, beside = f"{_summary(times[name])}; {ratio:.2f} times", f"{label}: {_summary(times[baseline])}"
+        ratio = mean[name] / mean[baseline]
+        label = "one forward pass" if baseline == "transformers" else "300 doctors"
+        measured = f"{_summary(times[name])}; {ratio:.2f} times"
+        beside = f"{label}: {_summary(times[baseline])}"
         return Figure(what, measured, beside, f"{most} times" if most else "", not most or ratio <= most)
 
     yield figure("`match`, mean", "match", "transformers", 0.5)

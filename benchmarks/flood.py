@@ -9,10 +9,11 @@ from benchmarks.goals import Figure
 from benchmarks.public_sets import Record, text_of
 from benchmarks.serving import Clinic, Plain
 from bot.sandbox import Group
-from jobs.knowledge import Knowledge
+from engines.resources import TextResources
 
 BURST = 5000
-STEADY_RATE, STEADY_SECONDS = 500, 20
+STEADY_RATE = 500
+STEADY_SECONDS = 20
 TALKERS = 50
 
 
@@ -24,7 +25,8 @@ async def _enabled_group(clinic: Clinic) -> Group:
 
 
 async def time_flood(clinic: Clinic, talk: Sequence[str], plain: Plain) -> AsyncIterator[Figure]:
-    sandbox, inbox = clinic.sandbox, clinic.store.inbox
+    sandbox = clinic.sandbox
+    inbox = clinic.store.inbox
     lines = zip(cycle([sandbox.person("Talker") for _ in range(TALKERS)]), cycle(talk))
 
     def say(count: int, group: Group) -> None:
@@ -37,14 +39,16 @@ async def time_flood(clinic: Clinic, talk: Sequence[str], plain: Plain) -> Async
 
     say(BURST, await _enabled_group(clinic))
     started = time.monotonic()
-    rate, in_full = BURST / await wait_for(lambda: not inbox.unread(1)), await wait_for(lambda: not inbox.next())
+    rate = BURST / await wait_for(lambda: not inbox.unread(1))
+    in_full = await wait_for(lambda: not inbox.next())
     baseline = f"plain bot: {plain.talk_a_second:.0f}"
     yield Figure(f"Group talk, a burst of {BURST:,}", f"{rate:,.0f} a second", baseline, "500", rate >= 500)
     yield Figure(
         "Until the encoder has read it all too", f"{in_full:.0f} s", f"plain bot: {BURST / plain.talk_a_second:.0f} s"
     )
 
-    group, asked = await _enabled_group(clinic), []
+    group = await _enabled_group(clinic)
+    asked = []
     # A group may be sent only 20 messages a minute, and talk raises some false alarms, so questions have others.
     others = [await _enabled_group(clinic) for _ in range(STEADY_SECONDS // 2)]
     started = time.monotonic()
@@ -65,9 +69,9 @@ async def time_flood(clinic: Clinic, talk: Sequence[str], plain: Plain) -> Async
     yield Figure(what, f"{slowest:.2f} s; talk {behind:.2f} s behind", "", "1 s", slowest <= 1 and behind <= 1)
 
 
-def first_look_misses(knowledge: Knowledge, cases: Sequence[Record]) -> Iterator[Figure]:
+def first_look_misses(resources: TextResources, cases: Sequence[Record]) -> Iterator[Figure]:
     """A miss waits for the encoder until the flood lets up."""
-    screener = knowledge.screener
+    screener = resources.screener
     urgent = [case for case in cases if case["truth"] == "emergency"]
     for name, crises in (("Emergencies", False), ("Suicide-risk messages", True)):
         texts = [text_of(one) for one in urgent if (one["source"] == "psyguard") == crises]

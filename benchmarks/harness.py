@@ -69,7 +69,8 @@ class Running:
 async def running(command: Sequence[object], sandbox: Sandbox, data: Path, owner: Person) -> AsyncIterator[Running]:
     """Ready on entry. An error in its log ends the benchmark."""
     env = environment(TOKEN=sandbox.token, API_URL=sandbox.url, OWNER=owner.id, DATA=data, PORT=0)
-    log, started = data.parent / "serve.log", time.monotonic()
+    log = data.parent / "serve.log"
+    started = time.monotonic()
     with log.open("w") as output:
         # Not in the checkout, where it would read the developer's .env.
         process = await asyncio.create_subprocess_exec(*map(str, command), env=env, stderr=output, cwd=log.parent)

@@ -19,7 +19,7 @@ from benchmarks.goals import Figure
 from benchmarks.harness import COMMAND, environment
 from benchmarks.public_sets import read_questions, read_records
 from storage.importers.columns import ANSWER_COLUMNS
-from storage.importers.community_file import import_files
+from storage.importers.import_files import import_files
 from storage.store import Store
 
 SIZES = (1, 10)
@@ -58,10 +58,12 @@ class TimedStore(Store):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        started, by_clock = time.process_time(), time.perf_counter()
+        started = time.process_time()
+        by_clock = time.perf_counter()
         with super().transaction():
             yield
-        self.locked, self.locked_by_clock = time.process_time() - started, time.perf_counter() - by_clock
+        self.locked = time.process_time() - started
+        self.locked_by_clock = time.perf_counter() - by_clock
 
 
 def measure(path: Path) -> None:
@@ -85,7 +87,9 @@ def time_import(source: Path, scratch: Path) -> Iterator[Figure]:
         subprocess.run(command, check=True, capture_output=True, cwd=scratch, **options)
         return time.perf_counter() - started
 
-    ours, plain, file = {}, {}, scratch / "import.jsonl"
+    ours = {}
+    plain = {}
+    file = scratch / "import.jsonl"
     for size in SIZES:
         write(copies(source, size), file)
         ours[size] = seconds(COMMAND, "import", file, env=environment(DATA=scratch / f"import-{size}"))
@@ -93,7 +97,8 @@ def time_import(source: Path, scratch: Path) -> Iterator[Figure]:
         plain[size] = seconds(COMMAND.with_name("sqlite-utils"), *insert)
     small, large = SIZES
     questions = len(read_questions(source)) * large
-    rate, growth = questions / ours[large], ours[large] / ours[small]
+    rate = questions / ours[large]
+    growth = ours[large] / ours[small]
     baseline = f"`sqlite-utils insert`: {questions / plain[large]:,.0f}"
     yield Figure(f"Import, {questions:,} questions", f"{rate:,.0f} a second", baseline, "5,000", rate >= 5000)
     baseline = f"the same: {plain[large] / plain[small]:.1f} times"

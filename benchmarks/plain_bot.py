@@ -18,7 +18,8 @@ from engines.text.encoder_cache import DEFAULT_ENCODER, fetch_encoder
 class PlainEncoder:
     def __init__(self) -> None:
         source = fetch_encoder(DEFAULT_ENCODER)
-        self._tokenizer, self._model = AutoTokenizer.from_pretrained(source), AutoModel.from_pretrained(source)
+        self._tokenizer = AutoTokenizer.from_pretrained(source)
+        self._model = AutoModel.from_pretrained(source)
 
     @torch.inference_mode()
     def __call__(self, text: str) -> torch.Tensor:

@@ -5,8 +5,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from bot.happenings import Said
-from bot.life.small_talk import says_nothing
+from bot.conversation.small_talk import says_nothing
+from bot.core.events import IncomingMessage
 from engines.screening.training.examples import read_records
 
 Record = dict[str, Any]
@@ -24,7 +24,7 @@ def short_questions(data: Path, part: str) -> list[str]:
     """Chinese and English by turns. No benchmark's community holds any of them. Bare greetings are left out."""
     sets = (map(text_of, read_questions(data / name / f"{part}.jsonl.gz")) for name in ("chunyu", "healthtap"))
     texts = chain.from_iterable(zip(*sets, strict=False))
-    return [text for text in texts if not says_nothing(Said(chat=1, message=1, sender=None, text=text))]
+    return [text for text in texts if not says_nothing(IncomingMessage(chat=1, message=1, sender=None, text=text))]
 
 
 def mixed_community(data: Path, count: int) -> Iterator[Record]:

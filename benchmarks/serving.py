@@ -62,7 +62,8 @@ class Plain:
 
 
 async def time_to_reach(sandbox: Sandbox, readers: list[Person], patient: Person, text: str) -> float:
-    seen, asked = [len(reader.history) for reader in readers], patient.say(text)
+    seen = [len(reader.history) for reader in readers]
+    asked = patient.say(text)
 
     def arrivals() -> list[float]:
         return [one.sent_at for reader, count in zip(readers, seen, strict=True) for one in reader.history[count:]]
@@ -82,7 +83,9 @@ def reply_figure(what: str, times: list[float], plain: Plain) -> Figure:
 
 async def time_plain_bot(scratch: Path, questions: Iterator[str], talk: list[str]) -> Plain:
     async with Sandbox(flood_limits=False) as sandbox:
-        doctor, patient, group = sandbox.person("Doctor"), sandbox.person("Patient"), sandbox.group("Talk")
+        doctor = sandbox.person("Doctor")
+        patient = sandbox.person("Patient")
+        group = sandbox.group("Talk")
         doctor.say("/start")
         async with running(PLAIN_BOT, sandbox, scratch / "data", doctor) as bot:
             replies = [await time_to_reach(sandbox, [doctor], patient, next(questions)) for _ in range(ASKED)]
@@ -95,10 +98,12 @@ async def time_plain_bot(scratch: Path, questions: Iterator[str], talk: list[str
 
 async def time_training(clinic: Clinic, plain: Plain) -> AsyncIterator[Figure]:
     """Leaves all four engines trained."""
-    sandbox, store = clinic.sandbox, clinic.store
+    sandbox = clinic.sandbox
+    store = clinic.store
     async with running(SERVE, sandbox, store.folder, clinic.moderator) as bot:
         yield reply_figure("Ask to first ping, median, with the starters", await clinic.time_questions(), plain)
-        started, busy = time.monotonic(), []
+        started = time.monotonic()
+        busy = []
         clinic.moderator.say("/retrain")
         await sandbox.until(store.runs.running, timeout=60)
         while store.runs.queued() or store.runs.running():
@@ -111,12 +116,14 @@ async def time_training(clinic: Clinic, plain: Plain) -> AsyncIterator[Figure]:
 
 async def time_start(clinic: Clinic, plain: Plain) -> Figure:
     """Memory is the peak in the first ten seconds, by when the trained models are in, and the worker is up."""
-    seconds, megabytes = [], []
+    seconds = []
+    megabytes = []
     for _ in range(STARTS):
         async with running(SERVE, clinic.sandbox, clinic.store.folder, clinic.moderator) as bot:
             await asyncio.sleep(10)
             seconds.append(bot.seconds_to_start)
             megabytes.append(bot.peak_mb)
-    start, peak = statistics.median(seconds), max(megabytes)
+    start = statistics.median(seconds)
+    peak = max(megabytes)
     baseline = f"plain bot: {plain.seconds_to_start:.1f} s, {plain.megabytes:,.0f} MB"
     return Figure("Start to ready", f"{start:.1f} s, {peak:.0f} MB", baseline, "3 s, 700 MB", start <= 3 and peak < 700)

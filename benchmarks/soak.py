@@ -26,7 +26,8 @@ from storage.store import Store
 
 DOCTORS_PER_DEPARTMENT = 4
 # The rest of their pings are ignored.
-ANSWERED, PASSED = 0.5, 0.4
+ANSWERED = 0.5
+PASSED = 0.4
 ACCEPTED = 0.7
 UNREAD_AT_MOST = 10
 STRETCHES = 5
@@ -41,14 +42,19 @@ class Crowd:
     """Patients who ask and accept, and doctors who answer, pass or ignore. All of it is judged from what they see."""
 
     def __init__(self, sandbox: Sandbox, store: Store, texts: Iterator[str], chance: random.Random) -> None:
-        self._sandbox, self._store, self._texts, self._chance = sandbox, store, texts, chance
+        self._sandbox = sandbox
+        self._store = store
+        self._texts = texts
+        self._chance = chance
         (moderator := sandbox.person("Moderator")).say("/start")
         for number, department in enumerate(BUILT_IN * DOCTORS_PER_DEPARTMENT):
             enrol(sandbox, store, f"Doctor {number}", role="doctor", departments=[department])
-        self.moderator, self.asked = moderator, {}
+        self.moderator = moderator
+        self.asked = {}
         self._pinged_with: dict[int, str] = {}
         self._answers: list[tuple[int, str]] = []
-        self._calls_read, self._messages_read = 0, Counter[Person]()
+        self._calls_read = 0
+        self._messages_read = Counter[Person]()
 
     async def ask(self, count: int) -> None:
         """As fast as the bot takes them."""
@@ -66,10 +72,12 @@ class Crowd:
         return unread < UNREAD_AT_MOST and self._store.outbox.count_waiting() < 10 * UNREAD_AT_MOST
 
     def _react(self) -> bool:
-        calls, self._calls_read = self._sandbox.calls[self._calls_read :], len(self._sandbox.calls)
+        calls = self._sandbox.calls[self._calls_read :]
+        self._calls_read = len(self._sandbox.calls)
         sent = [call for call in calls if call.method == "sendMessage"]
         for person in dict.fromkeys(self._sandbox.world.chats[call.parameters["chat_id"]] for call in sent):
-            news, self._messages_read[person] = person.history[self._messages_read[person] :], len(person.history)
+            news = person.history[self._messages_read[person] :]
+            self._messages_read[person] = len(person.history)
             for message in news:
                 self._read(person, message)
         return bool(sent)
@@ -90,7 +98,8 @@ class Crowd:
             person.press(message, "Accept")
 
     def fates(self) -> Counter[str]:
-        fates, shown = Counter[str](), {}
+        fates = Counter[str]()
+        shown = {}
         reported = {number_in(one) for one in self.moderator.received if "Waiting" in one.text}
         for patient, text in self.asked.items():
             number = next((number_in(one) for one in patient.received if "Question #" in one.text), None)
@@ -115,7 +124,9 @@ async def _with_kills(crowd: Crowd, sandbox: Sandbox, data: Path, stops: Sequenc
 
 
 async def soak(texts: Sequence[str], count: int, kills: int, seed: int, data: Path) -> bool:
-    chance, started, megabytes = random.Random(seed), time.monotonic(), []
+    chance = random.Random(seed)
+    started = time.monotonic()
+    megabytes = []
     async with Sandbox(flood_limits=False) as sandbox:
         with closing(Store(data)) as store:
             crowd = Crowd(sandbox, store, cycle(chance.sample(texts, len(texts))), chance)
@@ -128,7 +139,8 @@ async def soak(texts: Sequence[str], count: int, kills: int, seed: int, data: Pa
             sent = sum(call.method == "sendMessage" and call.status == 200 for call in sandbox.calls)
             (meant,) = store.database.execute("SELECT count(*) FROM outbox WHERE message IS NOT NULL").fetchone()
             stored = store.history.count()
-    fates, growth = crowd.fates(), megabytes[-1] / megabytes[0] - 1
+    fates = crowd.fates()
+    growth = megabytes[-1] / megabytes[0] - 1
     print(f"{count:,} questions, {kills} kills, {time.monotonic() - started:.0f} s; {stored:,} questions stored")
     names = "reached a doctor", "reported as waiting", "lost", "answers delivered", "answers lost"
     print(", ".join(f"{fates[fate]:,} {fate}" for fate in names))

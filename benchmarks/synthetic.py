@@ -13,8 +13,8 @@ import numpy as np
 
 from engines.ranking import profile_phrases, profile_text
 from engines.records import Answer, Member, Question, Stage
+from engines.resources import TextResources
 from engines.text.encoder import Vector, unit
-from jobs.knowledge import Knowledge
 from storage.store import Store
 
 SPAN = timedelta(days=1000)
@@ -31,25 +31,28 @@ class Subject:
 
 
 class Generator:
-    def __init__(self, store: Store, knowledge: Knowledge, seed: int) -> None:
-        self._store, self._encoder = store, knowledge.reader.encoder
-        self._chance, self._noise = random.Random(seed), np.random.default_rng(seed)
+    def __init__(self, store: Store, resources: TextResources, seed: int) -> None:
+        self._store = store
+        self._encoder = resources.reader.encoder
+        self._chance = random.Random(seed)
+        self._noise = np.random.default_rng(seed)
         self._start = datetime.now(UTC) - SPAN
-        departments = knowledge.directory(store).ids
+        departments = resources.directory(store).ids
         self._subjects = [
             Subject(
                 departments[number % len(departments)],
                 [term for _, term in entry.terms()],
                 self._encoder.embed_catalogue(entry.examples).mean(0),
             )
-            for number, entry in enumerate(knowledge.lexicon.entries)
+            for number, entry in enumerate(resources.lexicon.entries)
         ]
         self._replies = [[self._text(one, 20) for _ in range(REPLIES_PER_SUBJECT)] for one in self._subjects]
         self._embedded: set[str] = set()
 
     def members(self, role: str, count: int) -> Iterator[Member]:
         for number in range(count):
-            subject, joined_at = self._subjects[number % len(self._subjects)], self._moment(self._chance.random() / 2)
+            subject = self._subjects[number % len(self._subjects)]
+            joined_at = self._moment(self._chance.random() / 2)
             stages = [Stage(stage=name, since=joined_at) for name in STAGES[: self._chance.randrange(len(STAGES) + 1)]]
             details = {"departments": [subject.department]} if role == "doctor" else {"stages": stages}
             profile = self._text(subject, 6)
@@ -98,9 +101,9 @@ class Generator:
                 self._store.vectors.put(text, self._encoder.version, vector)
 
 
-def grow(store: Store, knowledge: Knowledge, doctors: int, peers: int, questions: int, seed: int = 0) -> None:
+def grow(store: Store, resources: TextResources, doctors: int, peers: int, questions: int, seed: int = 0) -> None:
     """Adds so many of each, with their vectors."""
-    generator = Generator(store, knowledge, seed)
+    generator = Generator(store, resources, seed)
     with store.transaction():
         for member in (*generator.members("doctor", doctors), *generator.members("peer", peers)):
             store.members.save(member)

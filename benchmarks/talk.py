@@ -26,7 +26,8 @@ class Chat:
 
     async def open(self, checkout: Path, stack: AsyncExitStack) -> None:
         self.sandbox = await stack.enter_async_context(Sandbox(flood_limits=False))
-        self.owner, self.group = self.sandbox.person("Moderator"), self.sandbox.group("Talk")
+        self.owner = self.sandbox.person("Moderator")
+        self.group = self.sandbox.group("Talk")
         self.talkers = cycle([self.sandbox.person("Talker") for _ in range(TALKERS)])
         data = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "data"
         command = "env", f"PYTHONPATH={checkout}", sys.executable, checkout / "benchmarks/unpaced.py"
@@ -36,7 +37,8 @@ class Chat:
 
     async def seconds_for(self, texts: Sequence[str]) -> float:
         """Until the bot has answered a command that follows them."""
-        started, last = time.monotonic(), self.sandbox.person("Last")
+        started = time.monotonic()
+        last = self.sandbox.person("Last")
         for text in texts:
             next(self.talkers).say(text, self.group)
         last.say("/help")

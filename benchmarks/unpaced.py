@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from bot.cli import app, running
-from bot.service import Service
-from bot.telegram.pacing import Limits, Rate
+from bot.app import Service
+from bot.cli import app, serve
+from bot.telegram.rate_limits import Limits, Rate
 
 UNPACED = Limits(*[Rate(1000, 0.001)] * 3)
 
 if __name__ == "__main__":
     import sys
 
-    running.Service = partial(Service, limits=UNPACED)
+    serve.Service = partial(Service, limits=UNPACED)
     sys.argv[1:] = ["serve"]
     app.main()

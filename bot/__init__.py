@@ -1,1 +1,1 @@
-"""The life of a question, Telegram, the sandbox and the command line."""
+"""The Telegram bot: its features, the ways in and out, and the command line."""

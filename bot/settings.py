@@ -1,3 +1,5 @@
+"""Settings from the environment and `.env`."""
+
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -6,11 +8,11 @@ from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationErr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engines.errors import CareRelayError
+from engines.resources import TextResources
 from engines.text.encoder_cache import DEFAULT_CACHE, DEFAULT_ENCODER, load_encoder
 from engines.trainable import Kind
-from jobs.knowledge import Knowledge
-from jobs.workshop import Workshop
-from storage.registry import ENGINES
+from jobs.config import WorkerConfig
+from storage.tables.models import ENGINES
 
 PREFIX = "CARERELAY_"
 
@@ -52,19 +54,19 @@ class Settings(BaseSettings):
 
     @classmethod
     def only(cls, **given: Any) -> Self:
-        """The defaults and what is given, whatever the environment and .env say."""
+        """Returns the defaults and what is given, whatever the environment and .env say."""
         values: dict[str, Any] = {name: field.default for name, field in cls.model_fields.items()}
         values.update(given, _env_file=None)
         return cls(**values)
 
     @property
-    def workshop(self) -> Workshop:
+    def worker_config(self) -> WorkerConfig:
         queue_url, key = (secret.get_secret_value() if secret else None for secret in (self.queue_url, self.worker_key))
         server_url = str(self.server_url) if self.server_url else None
-        return Workshop(self.data.resolve(), self.encoder, self.cache, self.pins, queue_url, server_url, key)
+        return WorkerConfig(self.data.resolve(), self.encoder, self.cache, self.pins, queue_url, server_url, key)
 
-    def load_knowledge(self) -> Knowledge:
-        return Knowledge.load(load_encoder(self.encoder, self.cache), self.data)
+    def load_resources(self) -> TextResources:
+        return TextResources.load(load_encoder(self.encoder, self.cache), self.data)
 
     @property
     def pins(self) -> dict[str, Kind | None]:

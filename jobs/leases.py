@@ -4,9 +4,9 @@ import hmac
 import secrets
 from datetime import datetime, timedelta
 
-from storage.alerts import Event
-from storage.registry import Run
 from storage.store import Store
+from storage.tables.alerts import SystemEvent
+from storage.tables.models import Run
 
 HEARTBEAT_SECONDS = 10
 SILENCE_ALLOWED = timedelta(seconds=60)
@@ -14,7 +14,7 @@ MOST_ATTEMPTS = 3
 
 
 def request(store: Store, engine: str, now: datetime, by_moderator: bool) -> None:
-    """An engine that is already waiting or training is not queued twice. Call it within a transaction."""
+    """Queues a run, within a transaction. An engine that is already waiting or training is not queued twice."""
     if run := store.runs.pending(engine):
         store.runs.update(run, requested=run.requested or by_moderator)
     else:
@@ -40,7 +40,7 @@ def held(store: Store, id: int, lease: str) -> Run | None:
 
 
 def beat(store: Store, id: int, lease: str, now: datetime) -> bool:
-    """False if the run is no longer this worker's."""
+    """Records a heartbeat. Returns False if the run is no longer this worker's."""
     with store.transaction():
         if run := held(store, id, lease):
             store.runs.update(run, heartbeat_at=now)
@@ -55,7 +55,10 @@ def fail(store: Store, id: int, lease: str, reason: str, now: datetime) -> None:
 
 
 def reclaim_silent(store: Store, now: datetime, listening_since: datetime) -> None:
-    """No heartbeat can have been heard before `listening_since`, so that silence is not a worker's fault."""
+    """Queues again the runs whose workers have gone quiet.
+
+    No heartbeat can have been heard before `listening_since`, so that silence is not a worker's fault.
+    """
     with store.transaction():
         for run in store.runs.running():
             if not run.heartbeat_at or now - max(run.heartbeat_at, listening_since) < SILENCE_ALLOWED:
@@ -70,4 +73,4 @@ def reclaim_silent(store: Store, now: datetime, listening_since: datetime) -> No
 
 def announce_result(store: Store, run: Run) -> None:
     if run.requested or (run.lease and run.state in ("promoted", "failed")):
-        store.events.add(Event(kind=f"run-{run.state}", details={"engine": run.engine, "reason": run.reason}))
+        store.events.add(SystemEvent(kind=f"run-{run.state}", details={"engine": run.engine, "reason": run.reason}))

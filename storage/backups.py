@@ -12,9 +12,10 @@ from datetime import datetime
 from pathlib import Path
 
 from engines.errors import CareRelayError
-from storage import database, ledger
-from storage.outbox import Body
+from storage import database
+from storage.privacy import erasure_log
 from storage.store import Store
+from storage.tables.outbox import Body
 
 FOLDER = "backups"
 MANIFEST = "backup.json"
@@ -44,7 +45,7 @@ ID_GAP = 1_000_000
 
 
 def back_up(store: Store, now: datetime, target: Path | None = None) -> Path:
-    """Safe while the bot is serving. The file appears whole or not at all."""
+    """Writes a backup, and returns its path. Safe while the bot is serving. The file appears whole or not at all."""
     (folder := store.folder / FOLDER).mkdir(exist_ok=True)
     target = target or folder / f"carerelay-{now:%Y%m%d-%H%M%S}.zip"
     if target.resolve().parent == store.folder.resolve():
@@ -75,13 +76,16 @@ def _is_a_backup(path: Path) -> bool:
 
 
 def _other_files(folder: Path) -> Iterator[Path]:
-    yield folder / ledger.FILE_NAME
+    yield folder / erasure_log.FILE_NAME
     for name in _FOLDERS:
         yield from (path for path in (folder / name).rglob("*") if path.is_file())
 
 
 def remove_older(folder: Path, moment: datetime) -> None:
-    """The newest backup stays however old it is, since it is only that old when the later ones have failed."""
+    """Deletes old backups.
+
+    The newest backup stays however old it is, since it is only that old when the later ones have failed.
+    """
     newest = max((folder / FOLDER).glob("carerelay-*.zip"), default=None)
     for path in (folder / FOLDER).glob("*"):
         if path != newest and path.stat().st_mtime < moment.timestamp():
@@ -89,18 +93,18 @@ def remove_older(folder: Path, moment: datetime) -> None:
 
 
 def restore(path: Path, folder: Path, now: datetime, blank: Body) -> int:
-    """Nothing may be using the folder. Returns how many people had to be erased again."""
+    """Puts a backup in place of a data folder that nothing is using. Returns how many people were erased again."""
     (aside := folder / FOLDER / f"before-restore-{now:%Y%m%d-%H%M%S-%f}").parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=aside.parent) as scratch:
         made_at = _unpack_checked(path, draft := Path(scratch))
         with closing(Store(draft)) as store:
-            if (current := folder / ledger.FILE_NAME).exists():
-                with store.erasure.ledger.path.open("a") as merged:
+            if (current := folder / erasure_log.FILE_NAME).exists():
+                with store.erasure.log.path.open("a") as merged:
                     merged.write(current.read_text())
             _reconcile(store, folder / database.FILE_NAME)
             with store.transaction():
-                erased = store.erasure.repeat_since(made_at, store.erasure.ledger.read(), blank)
-                store.database.execute("DELETE FROM passes")
+                erased = store.erasure.repeat_since(made_at, store.erasure.log.read(), blank)
+                store.database.execute("DELETE FROM login_tokens")
                 # Some may have been used since. Listing them makes new ones.
                 store.database.execute("UPDATE members SET invitation = NULL")
         aside.mkdir()
@@ -110,7 +114,7 @@ def restore(path: Path, folder: Path, now: datetime, blank: Body) -> int:
                 with suppress(FileNotFoundError):
                     (source / name).replace(target / name)
         with suppress(FileNotFoundError):
-            (draft / ledger.FILE_NAME).replace(folder / ledger.FILE_NAME)
+            (draft / erasure_log.FILE_NAME).replace(folder / erasure_log.FILE_NAME)
     return erased
 
 

@@ -1,135 +1,77 @@
-"""Departments and members."""
+"""Loads the community as the engines read it, and keeps its texts' vectors."""
 
-import json
-import secrets
-import uuid
+import hashlib
 from collections.abc import Sequence
-from datetime import datetime
-from functools import cache
-from typing import Any
+from datetime import UTC, datetime
+from functools import partial
 
-from pydantic_core import to_jsonable_python
-from sqlite_utils import Database
+from engines.community import Community
+from engines.directory import Directory
+from engines.lexicon import Lexicon, load_lexicon
+from engines.progress import with_progress
+from engines.records import Question
+from engines.resources import LEXICON_FOLDER, TextResources
+from engines.text.reading import Reader, Reading
+from storage.store import Store
 
-from engines.records import Department, Member, Role
-from storage.rows import select
-
-_UNTOLD = {name: Member.model_fields[name].default for name in Member.SELF_DESCRIPTION}
-
-
-@cache
-def _upsert_sql(table: str, key: str, columns: tuple[str, ...]) -> str:
-    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
-    values = ", ".join("?" * len(columns))
-    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({values}) ON CONFLICT ({key}) DO UPDATE SET {changes}"
+SAVE_EVERY = 200
+_UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
-def upsert(database: Database, table: str, fields: dict[str, Any], key: str = "id") -> None:
-    """Columns that are not given keep their values. Written out because imports call it for every line."""
-    values = [
-        json.dumps(value, ensure_ascii=False, default=to_jsonable_python) if isinstance(value, tuple | list) else value
-        for value in fields.values()
-    ]
-    database.execute(_upsert_sql(table, key, tuple(fields)), values)
+def directory_of(store: Store, lexicon: Lexicon | None = None) -> Directory:
+    """Returns the community's own departments, or else the lexicon's."""
+    return Directory(store.departments.all() or (lexicon or load_lexicon(store.folder / LEXICON_FOLDER)).departments)
 
 
-def member_from(row: dict[str, Any]) -> Member:
-    return Member.model_validate(row | {"verified": row["verified"] and not row["revoked"]})
+def load_community(store: Store, resources: TextResources, keep_vectors: bool = True) -> Community:
+    """Returns the members and the history that may be learned from. The history is read on first use."""
+    directory = directory_of(store, resources.lexicon)
+    reader = resources.reader
+
+    def history() -> list[Question]:
+        return oldest_first([_under_its_id(question, directory) for question in store.history.learnable()])
+
+    def read(texts: Sequence[str]) -> list[Reading]:
+        if keep_vectors:
+            return _read_and_keep(store, reader, texts)
+        return [read_stored(store, reader, text) for text in texts]
+
+    return Community(directory, store.members.all(), history, store.history.contacts(), read, reader.encoder.width)
 
 
-class Departments:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def all(self) -> list[Department]:
-        return [Department(**row) for row in select(self._database, "SELECT * FROM departments ORDER BY rowid")]
-
-    def replace(self, departments: Sequence[Department]) -> None:
-        self._database.execute("DELETE FROM departments")
-        for department in departments:
-            upsert(self._database, "departments", department.model_dump())
-
-    def save(self, department: Department) -> None:
-        upsert(self._database, "departments", department.model_dump(exclude_unset=True))
+def load_departments_only(store: Store, resources: TextResources) -> Community:
+    """Returns a community with no members and no history, which is quick however large the real one is."""
+    read = partial(_read_and_keep, store, resources.reader)
+    return Community(directory_of(store, resources.lexicon), [], list, [], read, resources.reader.encoder.width)
 
 
-class Members:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+def read_stored(store: Store, reader: Reader, text: str) -> Reading:
+    """Reads a text, with its stored vector if there is one."""
+    return reader.read(text, store.vectors.get(text, reader.encoder.version))
 
-    def get(self, id: str | None) -> Member | None:
-        return next(iter(self._where("id = ?", id)), None)
 
-    def of_person(self, telegram_id: int) -> Member | None:
-        return next(iter(self._where("telegram_id = ?", telegram_id)), None)
+def _read_and_keep(store: Store, reader: Reader, texts: Sequence[str]) -> list[Reading]:
+    """Embeds what is new in short transactions, so that the bot is not held up and an interruption loses little."""
+    version = reader.encoder.version
+    vectors = {text: store.vectors.get(text, version) for text in texts}
+    new = [text for text, vector in vectors.items() if vector is None]
+    for start in with_progress(range(0, len(new), SAVE_EVERY), f"Embedding {len(new):,} texts"):
+        batch = {text: reader.encoder.embed(text) for text in new[start : start + SAVE_EVERY]}
+        with store.transaction():
+            for text, vector in batch.items():
+                store.vectors.put(text, version, vector)
+        vectors |= batch
+    return [reader.read(text, vectors[text]) for text in texts]
 
-    def with_role(self, role: Role) -> list[Member]:
-        return self._where("role = ?", role)
 
-    def all(self) -> list[Member]:
-        return self._where("true")
+def _under_its_id(question: Question, directory: Directory) -> Question:
+    id = directory.find(question.department)
+    return question if id == question.department else question.model_copy(update={"department": id})
 
-    def learnable(self) -> list[Member]:
-        """Without what people told the bot about themselves, unless they agreed to learning."""
-        unwilling = "source = 'chat' AND telegram_id NOT IN (SELECT id FROM people WHERE consent)"
-        ids = {member.id for member in self._where(unwilling)}
-        return [member.model_copy(update=_UNTOLD) if member.id in ids else member for member in self.all()]
 
-    def count(self) -> int:
-        return self._database.table("members").count
+def oldest_first(questions: Sequence[Question]) -> list[Question]:
+    """Sorts questions by date.
 
-    def enrol(self, telegram_id: int, now: datetime) -> Member:
-        """The person's member record, made on first use."""
-        if member := self.of_person(telegram_id):
-            return member
-        member = Member(id=uuid.uuid4().hex, telegram_id=telegram_id, joined_at=now)
-        upsert(self._database, "members", member.model_dump(exclude_unset=True) | {"source": "chat"})
-        return member
-
-    def save(self, member: Member) -> None:
-        """Raises ValueError if the Telegram account belongs to another imported member."""
-        holder = self.of_person(member.telegram_id) if member.telegram_id else None
-        if holder and holder.id != member.id:
-            self._absorb(holder, member.id)
-        upsert(self._database, "members", member.model_dump(exclude_unset=True) | {"source": "import"})
-
-    def amend(self, member: Member, **changes: Any) -> None:
-        changed = Member.model_validate({"id": member.id} | changes)
-        upsert(self._database, "members", changed.model_dump(include={"id", *changes}))
-
-    def invitations(self) -> list[tuple[Member, str]]:
-        """A secret for each helper with no Telegram account yet. It stays the same until it is used."""
-        unbound = "role != 'patient' AND telegram_id IS NULL AND NOT revoked"
-        for member in self._where(f"{unbound} AND invitation IS NULL"):
-            self._database.table("members").update(member.id, {"invitation": secrets.token_urlsafe(18)})
-        rows = select(self._database, f"SELECT * FROM members WHERE {unbound} ORDER BY rowid")
-        return [(member_from(row), row["invitation"]) for row in rows]
-
-    def bind(self, invitation: str, telegram_id: int) -> Member | None:
-        """None if there is no such invitation. Raises ValueError as `save` does."""
-        for member in self._where("invitation = ? AND telegram_id IS NULL", invitation):
-            self.save(Member(id=member.id, telegram_id=telegram_id))
-            self._database.table("members").update(member.id, {"invitation": None})
-            return member
-        return None
-
-    def approve(self, member: Member) -> None:
-        upsert(self._database, "members", member.model_dump(exclude_unset=True) | {"verified": True, "revoked": False})
-
-    def revoke(self, member: Member) -> None:
-        self._database.table("members").update(member.id, {"revoked": True})
-
-    def _absorb(self, holder: Member, id: str) -> None:
-        """Someone who wrote to the bot before the roster named them keeps their history under the roster's id."""
-        (row,) = select(self._database, "SELECT * FROM members WHERE id = ?", holder.id)
-        if row["source"] != "chat":
-            raise ValueError(f"telegram_id {holder.telegram_id} already belongs to member {holder.id}")
-        self._database.table("members").delete(holder.id)
-        kept = row if self.get(id) is None else {"revoked": True} if row["revoked"] else {}
-        upsert(self._database, "members", kept | {"id": id})
-        for table in ("questions", "answers"):
-            self._database.execute(f"UPDATE {table} SET author = ? WHERE author = ?", [id, holder.id])
-
-    def _where(self, condition: str, *parameters: Any) -> list[Member]:
-        sql = f"SELECT * FROM members WHERE {condition} ORDER BY rowid"
-        return [member_from(row) for row in select(self._database, sql, *parameters)]
+    Undated questions come first, in the order of their ids' hashes, since a file is often sorted by its labels.
+    """
+    return sorted(questions, key=lambda one: (one.asked_at or _UNDATED, hashlib.sha256(one.id.encode()).digest()))

@@ -23,7 +23,7 @@ sqlite3.register_adapter(datetime, datetime.isoformat)
 
 
 def is_unavailable(error: Exception) -> bool:
-    """Whether the database is locked or its disk is full or failing, so that the same work may succeed later."""
+    """Returns whether the database is locked or its disk is full or failing, so that a later try may succeed."""
     passing = sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in passing
 
@@ -34,7 +34,7 @@ def check_soundness(connection: sqlite3.Connection) -> None:
 
 
 def explain(error: Exception) -> str | None:
-    """One line for a fault of the machine's, as opposed to one of ours. These errors quote nobody's words."""
+    """Returns one line for a fault of the machine's, or None for one of ours. These errors quote nobody's words."""
     if type(error) is sqlite3.DatabaseError:
         return f"The database cannot be read ({error}). See `carerelay restore`."
     if is_unavailable(error):

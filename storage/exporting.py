@@ -8,8 +8,8 @@ from pydantic_core import to_json
 
 from engines.records import Record
 from storage.importers.entries import MemberEntry, QuestionEntry
-from storage.rows import select
 from storage.store import Store
+from storage.tables.table import select
 
 # Written even at their defaults, so that a reader need not know those.
 _ALWAYS = ("role", "source", "private")
@@ -49,3 +49,8 @@ def _records(store: Store) -> Iterator[tuple[str, Record]]:
         answers = list(select(database, "SELECT * FROM answers WHERE question = ? ORDER BY rowid", row["id"]))
         private = bool(row["private"] or row["asked_in_private"])
         yield "question", QuestionEntry.model_validate(row | {"answers": answers, "private": private})
+
+
+def spreadsheet_text(cell: str) -> str:
+    """Escapes a cell that begins like a formula, which a spreadsheet would run."""
+    return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) or cell.startswith(("\t", "\r")) else cell

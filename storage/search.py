@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from storage.rows import select
+from storage.tables.table import select
 
 MOST_WORDS = 8
 
@@ -32,7 +32,10 @@ class Found:
 
 
 def find_questions(database: Database, words: str, count: int, before: int | None = None) -> list[Found]:
-    """Newest first. `before` is the `row` at which the last page ended. Withdrawn questions are never found."""
+    """Returns the questions with all the words, newest first, but none that was withdrawn.
+
+    `before` is the `row` at which the last page ended.
+    """
     condition, patterns = _all_words_in(words, "title", "text")
     rows = select(
         database,
@@ -55,7 +58,7 @@ def question_at(database: Database, row: int) -> str | None:
 def find_helpers(
     database: Database, words: str, owner: int | None, count: int, skip: int
 ) -> list[tuple[str | None, int | None]]:
-    """The member and Telegram ids of helpers and moderators. Patients are not listed."""
+    """Returns the member and Telegram ids of helpers and moderators. Patients are not listed."""
     condition, patterns = _all_words_in(words, "name", "details")
     rows = database.execute(
         f"""SELECT member, person FROM (

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from storage.rows import select
+from storage.tables.table import select
 
 _COUNTERS = {
     "open_questions": ("Questions that are open.", "threads WHERE state = 'open'"),
@@ -32,7 +32,7 @@ def counters(database: Database) -> list[tuple[str, str, int]]:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class QuestionOutcome:
     department: str | None
     answered: bool
     accepted: bool
@@ -41,7 +41,7 @@ class Outcome:
     """Member ids, parted by the unit separator."""
 
 
-def outcomes(database: Database, since: datetime | None, newest: int) -> list[Outcome]:
+def outcomes(database: Database, since: datetime | None, newest: int) -> list[QuestionOutcome]:
     rows = database.execute(
         f"""SELECT coalesce(threads.department, recent.department), count(answers.id) > 0, total(accepted) > 0,
                    1440 * (julianday(min(answered_at)) - julianday(asked_at)), group_concat(answers.author, char(31))
@@ -51,7 +51,7 @@ def outcomes(database: Database, since: datetime | None, newest: int) -> list[Ou
             WHERE threads.state IS NOT 'withdrawn' GROUP BY recent.id""",
         [since, newest],
     )
-    return [Outcome(*row) for row in rows]
+    return [QuestionOutcome(*row) for row in rows]
 
 
 @dataclass(frozen=True)

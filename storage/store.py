@@ -1,22 +1,23 @@
+"""Every table of a data folder, over one connection."""
+
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from storage.alerts import Alerts, Doubts, Events
-from storage.attachments import Attachments
-from storage.community import Departments, Members
-from storage.conversation import Drafts, FollowUps, Fragments, Replies
 from storage.database import check_soundness, open_database
-from storage.erasure import Erasure
-from storage.history import History
-from storage.inbox import Inbox
-from storage.moderation import ModeratorActions, Passes
-from storage.outbox import Outbox
-from storage.people import Applications, Groups, People
-from storage.registry import Models, Runs
-from storage.threads import Pings, Threads
-from storage.values import Values
-from storage.vectors import Vectors
+from storage.privacy.erasure import Erasure
+from storage.tables.accounts import Accounts, Applications, GroupChats
+from storage.tables.alerts import Alerts, Doubts, SystemEvents
+from storage.tables.history import History
+from storage.tables.inbox import Inbox
+from storage.tables.members import Departments, Members
+from storage.tables.models import Models, Runs
+from storage.tables.moderation import LoginTokens, ModeratorActions
+from storage.tables.outbox import Outbox
+from storage.tables.replies import Attachments, Drafts, FollowUps, Fragments, Replies
+from storage.tables.table import KeyValueTable
+from storage.tables.threads import Pings, Threads
+from storage.tables.vectors import Vectors
 
 
 class Store:
@@ -29,8 +30,8 @@ class Store:
         self.members = Members(database)
         self.history = History(database)
         self.vectors = Vectors(database)
-        self.people = People(database)
-        self.groups = Groups(database)
+        self.people = Accounts(database)
+        self.groups = GroupChats(database)
         self.applications = Applications(database)
         self.moderator_actions = ModeratorActions(database)
         self.threads = Threads(database)
@@ -39,14 +40,14 @@ class Store:
         self.follow_ups = FollowUps(database)
         self.fragments = Fragments(database)
         self.attachments = Attachments(database)
-        self.passes = Passes(database)
-        self.preferences = Values(database, "preferences")
-        self.notes = Values(database, "notes")
+        self.login_tokens = LoginTokens(database)
+        self.preferences = KeyValueTable(database, "preferences")
+        self.notes = KeyValueTable(database, "notes")
         self.erasure = Erasure(database, folder)
         self.drafts = Drafts(database)
         self.alerts = Alerts(database)
         self.doubts = Doubts(database)
-        self.events = Events(database)
+        self.events = SystemEvents(database)
         self.inbox = Inbox(database)
         self.outbox = Outbox(database)
         self.models = Models(database, folder / "models")
@@ -63,7 +64,7 @@ class Store:
             self.database.rollback()
 
     def savepoint(self) -> AbstractContextManager[object]:
-        """Within a transaction: a part that can fail alone."""
+        """Starts a part of a transaction that can fail alone."""
         return self.database.atomic()
 
     def scrub(self) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from engines.resources import TextResources
 from engines.text.encoder_cache import load_encoder
-from jobs.knowledge import Knowledge
 from storage.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -19,8 +19,8 @@ def encoder():
 
 
 @pytest.fixture(scope="session")
-def knowledge(encoder, tmp_path_factory):
-    return Knowledge.load(encoder, tmp_path_factory.mktemp("no-extra-lexicon"))
+def resources(encoder, tmp_path_factory):
+    return TextResources.load(encoder, tmp_path_factory.mktemp("no-extra-lexicon"))
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 from typer.main import get_command
 
 from bot.cli.app import app
-from bot.handlers.commands import COMMANDS
-from bot.people.preference_form import PREFERENCES
+from bot.conversation.commands import COMMANDS
+from bot.moderation.settings_form import PREFERENCES
 from bot.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[1]

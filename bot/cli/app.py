@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from bot.logs import configure_logging
+from bot.runtime.logs import configure_logging
 from engines.errors import CareRelayError
 
 app = typer.Typer(
@@ -38,7 +38,7 @@ def demo(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Try the real bot on a made-up community, in your browser. Needs no token."""
-    from bot.cli.running import run_demo
+    from bot.cli.serve import run_demo
 
     run_demo(port, browser)
 
@@ -46,7 +46,7 @@ def demo(
 @app.command()
 def serve() -> None:
     """Run the bot."""
-    from bot.cli.running import run_service
+    from bot.cli.serve import run_service
 
     run_service()
 
@@ -54,7 +54,7 @@ def serve() -> None:
 @app.command()
 def worker() -> None:
     """Run a training worker. It uses a GPU if there is one."""
-    from bot.cli.working import run_worker
+    from bot.cli.worker import run_worker
 
     run_worker()
 
@@ -62,7 +62,7 @@ def worker() -> None:
 @app.command()
 def init() -> None:
     """Ask for the bot's token, and write .env."""
-    from bot.cli.setting_up import write_env
+    from bot.cli.init import write_env
 
     write_env()
 
@@ -80,7 +80,7 @@ def backup(
     file: Annotated[Path | None, typer.Argument(help="By default, a new one in the data folder's backups/.")] = None,
 ) -> None:
     """Write a backup. Safe while the bot runs."""
-    from bot.cli.keeping import back_up
+    from bot.cli.backup import back_up
 
     back_up(file)
 
@@ -88,15 +88,16 @@ def backup(
 @app.command()
 def restore(file: Path) -> None:
     """Check a backup, then put it in place of the data. Erased people stay erased."""
-    from bot.cli.keeping import restore
 
-    restore(file)
+    from bot.cli.backup import restore_backup
+
+    restore_backup(file)
 
 
 @app.command()
 def invitations() -> None:
     """Write a one-time link for each imported helper who has no Telegram id, as CSV."""
-    from bot.cli.inviting import list_invitations
+    from bot.cli.importing import list_invitations
 
     list_invitations()
 

@@ -15,7 +15,7 @@ from bot.telegram.connection import make_bot
 from engines.errors import CareRelayError
 from engines.screening.stage import StageFiles
 from engines.text.encoder_cache import cached_version, load_encoder
-from jobs.queue import Queue
+from jobs.queue.broker import Queue
 from storage.database import explain
 from storage.locks import exclusively
 from storage.store import Store
@@ -32,7 +32,8 @@ class Finding(NamedTuple):
 
 
 def examine() -> None:
-    settings, broken = load_settings(), False
+    settings = load_settings()
+    broken = False
     for check in (_telegram, _encoder, _data, _queue):
         for verdict, subject, words in check(settings):
             print(f"{verdict:5}{subject}: {words}", flush=True)
@@ -118,10 +119,10 @@ def _data(settings: Settings) -> Iterator[Finding]:
 
 def _queue(settings: Settings) -> Iterator[Finding]:
     remote = settings.queue_url is not None
-    if remote and len(settings.workshop.worker_key or "") < SHORTEST_KEY:
+    if remote and len(settings.worker_config.worker_key or "") < SHORTEST_KEY:
         yield Finding("FIX", "worker key", "missing or short. Set CARERELAY_WORKER_KEY from `openssl rand -hex 24`.")
     try:
-        silence = Queue(settings.workshop).seconds_since_worker()
+        silence = Queue(settings.worker_config).seconds_since_worker()
     except Exception as error:  # Redis's, or SQLite's
         fix = "Check that Redis runs, and CARERELAY_QUEUE_URL." if remote else "Delete queue.db in the data folder."
         yield Finding("FIX", "queue", f"cannot be used ({type(error).__name__}). {fix}")

@@ -1,3 +1,5 @@
+"""The `export` command."""
+
 import gzip
 import os
 import sys
@@ -44,7 +46,7 @@ def _output(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """Readable by its owner alone, and under its name only once it is complete."""
+    """Opens a file that only its owner can read, and that gets its name once it is complete."""
     if path.exists() and not path.is_file():
         raise CareRelayError(f"{path}: not an ordinary file. Give a file's name, or - for standard output.")
     target = path.resolve()

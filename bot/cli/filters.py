@@ -8,10 +8,10 @@ from contextlib import closing
 from functools import cache
 from typing import Any
 
-from bot.clock import wall_clock
-from bot.live_engines import LiveEngines
-from bot.panels import Case
-from bot.policy import Policy
+from bot.core.clock import wall_clock
+from bot.core.policy import Policy
+from bot.matching.candidate_pool import MatchQuery
+from bot.matching.live_engines import LiveEngines
 from bot.settings import load_settings
 from engines.ranking import Match
 from engines.records import Question
@@ -26,17 +26,22 @@ SOURCE = "standard input"
 
 
 def run_filter(make: Callable[[LiveEngines, Store], Filter]) -> None:
-    """A bad line gets a line with `error`, so that the output stays in step with the input."""
-    settings, failed = load_settings(), False
+    """Answers each line of standard input.
+
+    A bad line gets a line with `error`, so that the output stays in step with the input.
+    """
+    settings = load_settings()
+    failed = False
     with closing(Store(settings.data)) as store:
-        answer = make(LiveEngines(store, settings.load_knowledge(), settings.pins, serving=False), store)
+        answer = make(LiveEngines(store, settings.load_resources(), settings.pins, serving=False), store)
         for number, line in numbered_lines(sys.stdin.buffer, SOURCE):
             fields: dict[str, Any] = {}
             try:
                 question = validate(Question, fields := parse_object(line))
             except ValueError as error:
                 print(f"carerelay: {BadLine(SOURCE, number, error)}", file=sys.stderr)
-                result, failed = {"error": str(error)}, True
+                result = {"error": str(error)}
+                failed = True
             else:
                 result = answer(question)
             _write({"id": fields.get("id"), **result})
@@ -69,25 +74,28 @@ def route_filter(engines: LiveEngines, _store: Store) -> Filter:
 
 
 def match_filter(engines: LiveEngines, store: Store) -> Filter:
-    doctors, peers = engines.doctors(store.members.with_role("doctor")), engines.peers(store.members.with_role("peer"))
-    policy, idle = Policy(), Workload()
+    doctors = engines.doctors(store.members.with_role("doctor"))
+    peers = engines.peers(store.members.with_role("peer"))
+    policy = Policy()
+    idle = Workload()
     # Nobody answers here, so every wave would go out.
     doctor_pings = policy.waves * policy.wave_size
-    for_doctors = Workload(usage=engines.lineup.usage)
+    for_doctors = Workload(usage=engines.models.usage)
 
     def match(question: Question) -> dict[str, Any]:
-        reading, moment = engines.read(question.full_text), question.asked_at or wall_clock()
+        reading = engines.read(question.full_text)
+        moment = question.asked_at or wall_clock()
         reading.embed_meanwhile()
         # Both are kept for the rankers, which come after the router's wait for the encoder.
         _ = peers.look_up(question.author, moment), reading.content_grams
         label = engines.directory.find(question.department)
         departments = {label: 1.0} if label else engines.router.route(question, reading)
         is_urgent = cache(lambda: engines.screener.screen(question.full_text, question.age).urgent)
-        case = Case(question, reading, moment, departments, is_urgent)
-        best_doctors = doctors.rank(case, for_doctors, MATCHES, doctor_pings, explained=False)
+        query = MatchQuery(question, reading, moment, departments, is_urgent)
+        best_doctors = doctors.rank(query, for_doctors, MATCHES, doctor_pings, explained=False)
         for one in best_doctors[:doctor_pings]:
             for_doctors.count_ping(one.member.id, stays_open=False)
-        return {"doctors": _listed(best_doctors), "helpers": _listed(peers.rank(case, idle, MATCHES, explained=False))}
+        return {"doctors": _listed(best_doctors), "helpers": _listed(peers.rank(query, idle, MATCHES, explained=False))}
 
     return match
 
@@ -109,6 +117,6 @@ def score_filter(engines: LiveEngines, _store: Store) -> Filter:
             }
             for answer, score in scored
         ]
-        return {"trained": engines.lineup.kind("acceptance") != "starter", "answers": answers}
+        return {"trained": engines.models.kind("acceptance") != "starter", "answers": answers}
 
     return score

@@ -1,13 +1,21 @@
+"""The `import` command, and `invitations` for the helpers that it brings in."""
+
+import csv
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from bot.core.context import BotInfo
+from bot.members.invitations import PREFIX
 from bot.settings import load_settings
 from engines.directory import Directory
+from engines.errors import CareRelayError
 from engines.progress import console
-from jobs.knowledge import load_directory
-from storage.importers.community_file import import_files
+from storage.community import directory_of
+from storage.exporting import spreadsheet_text
 from storage.importers.entries import KINDS
+from storage.importers.import_files import import_files
 from storage.importers.report import ImportReport
 from storage.store import Store
 
@@ -21,7 +29,7 @@ def import_community(
         report = import_files(store, files, dry_run, day_first, time_zone)
         # A dry run has not stored the files' departments.
         listed = [*store.departments.all(), *report.departments]
-        directory = Directory(listed) if listed else load_directory(store)
+        directory = Directory(listed) if listed else directory_of(store)
     for line in _summary(report, dry_run):
         print(line)
     for line in _warnings(report, directory):
@@ -68,5 +76,20 @@ def _warnings(report: ImportReport, directory: Directory) -> Iterator[str]:
 
 
 def _printable(line: str) -> str:
-    """Names come from the files, and a terminal obeys the control characters in them."""
+    """Replaces control characters. Names come from the files, and a terminal obeys the control characters in them."""
     return "".join(character if character.isprintable() else " " for character in line)
+
+
+def list_invitations() -> None:
+    with closing(Store(load_settings().data)) as store, store.transaction():
+        if not (bot := store.notes.get("bot username")):
+            raise CareRelayError(
+                "A link needs the bot's name, which it learns from Telegram. Run `carerelay serve` once."
+            )
+        invitations = store.members.invitations()
+    writer = csv.writer(sys.stdout)
+    writer.writerow(["id", "name", "link"])
+    writer.writerows(
+        [spreadsheet_text(one.id), spreadsheet_text(one.name), BotInfo(bot).link(PREFIX + secret)]
+        for one, secret in invitations
+    )

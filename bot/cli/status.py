@@ -9,20 +9,23 @@ from pydantic_core import to_json
 from bot.cli.tables import print_table
 from bot.settings import Settings, load_settings
 from engines.text.encoder_cache import cached_version
-from jobs.knowledge import load_directory
-from jobs.live_models import Basis, live_record, roll_back
-from jobs.turn import fail_abandoned_runs
-from storage.registry import ENGINES, Model, Run
+from jobs.training.lock import fail_abandoned_runs
+from storage.community import directory_of
+from storage.live_models import ModelInputs, live_record, roll_back
 from storage.store import Store
+from storage.tables.models import ENGINES, Model, Run
 
 RUNS_SHOWN = 20
 
 
-def _basis(settings: Settings, store: Store) -> Basis:
-    """With another cache than the bot's, the encoder is taken to be the latest of that name that was trained with."""
+def _basis(settings: Settings, store: Store) -> ModelInputs:
+    """Returns what a model must fit.
+
+    With another cache than the bot's, the encoder is taken to be the latest of that name that was trained with.
+    """
     used = (store.models[id].encoder for id in reversed(store.models.good_ids()))
     latest = next((version for version in used if version.startswith(f"{Path(settings.encoder).name}@")), "")
-    return Basis(cached_version(settings.encoder, settings.cache) or latest, load_directory(store).ids)
+    return ModelInputs(cached_version(settings.encoder, settings.cache) or latest, directory_of(store).ids)
 
 
 def _describe(model: Model | None, pin: str | None) -> dict[str, Any]:
@@ -38,7 +41,8 @@ def show_status(as_json: bool) -> None:
     settings = load_settings()
     with closing(Store(settings.data)) as store:
         fail_abandoned_runs(store)
-        basis, pins = _basis(settings, store), settings.pins
+        basis = _basis(settings, store)
+        pins = settings.pins
         models = {name: live_record(store, name, basis, pins.get(name)) for name in ENGINES}
         runs = store.runs.latest(RUNS_SHOWN)
         counts = {"members": store.members.count(), "questions": store.history.count()}
@@ -67,7 +71,8 @@ def _summary(model: Model | None, pin: str | None) -> list[str]:
 def roll_back_engine(name: str) -> None:
     settings = load_settings()
     with closing(Store(settings.data)) as store:
-        basis, pin = _basis(settings, store), settings.pins.get(name)
+        basis = _basis(settings, store)
+        pin = settings.pins.get(name)
         gone = roll_back(store, name, basis, pin)
         live = live_record(store, name, basis, pin)
     now = f"{live.name} of {live.trained_at:%Y-%m-%d %H:%M} UTC" if live else "the starter"

@@ -1,3 +1,5 @@
+"""Tables for the terminal."""
+
 from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box

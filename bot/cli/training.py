@@ -1,3 +1,5 @@
+"""The `train` and `evaluate` commands."""
+
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -7,16 +9,16 @@ from typing import Any
 from bot.cli.tables import print_figures
 from bot.settings import load_settings
 from engines.errors import Skipped
-from jobs.retraining import Trainer
+from jobs.training.retraining import Trainer
 from storage.store import Store
 
 
 def _trainers(names: Sequence[str]) -> Iterator[Trainer]:
     settings = load_settings()
     with closing(Store(settings.data)) as store:
-        knowledge = settings.load_knowledge()
+        resources = settings.load_resources()
         for name in dict.fromkeys(names):
-            yield Trainer(store, knowledge, name, settings.pins.get(name))
+            yield Trainer(store, resources, name, settings.pins.get(name))
 
 
 def train_engines(names: Sequence[str]) -> None:
@@ -34,13 +36,14 @@ def evaluate_engines(names: Sequence[str], as_json: bool) -> None:
     results: dict[str, Any] = {}
     for trainer in _trainers(names):
         try:
-            contest = trainer.evaluate()
-            figures = contest.figures
-            past = len(contest.examples) - len(contest.held_out)
-            method = f"Fitted on {past:,} questions, judged on the newest {len(contest.held_out):,}."
-            note = " ".join([method, *contest.left_out])
+            selection = trainer.evaluate()
+            figures = selection.figures
+            past = len(selection.examples) - len(selection.held_out)
+            method = f"Fitted on {past:,} questions, judged on the newest {len(selection.held_out):,}."
+            note = " ".join([method, *selection.left_out])
         except Skipped as reason:
-            figures, note = {}, f"Skipped. {reason}"
+            figures = {}
+            note = f"Skipped. {reason}"
         results[trainer.name] = {"note": note, "figures": figures}
         if not as_json:
             print(f"{trainer.name}: {note}", flush=True)

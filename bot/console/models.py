@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from bot.console.visit import Page, Visit
-from bot.language import N_
+from bot.console.request import ConsoleRequest, Page
+from bot.core.translation import N_
 from engines.trainable import Figures, tabled_measures
-from storage.registry import ENGINES
+from storage.tables.models import ENGINES
 
 RUNS_SHOWN = 20
 MOST_MEASURES = 6
@@ -25,19 +25,20 @@ STATES = {
 }
 
 
-def models_page(visit: Visit) -> Page:
-    engines = [_engine(visit, name) for name in ENGINES]
+def models_page(request: ConsoleRequest) -> Page:
+    engines = [_engine(request, name) for name in ENGINES]
     return "models", {
         "engines": engines,
-        "runs": visit.relay.store.runs.latest(RUNS_SHOWN),
+        "runs": request.ctx.store.runs.latest(RUNS_SHOWN),
         "titles": TITLES,
         "states": STATES,
     }
 
 
-def _engine(visit: Visit, name: str) -> dict[str, Any]:
-    store = visit.relay.store
-    live, run = visit.relay.engines.live_record(store, name), store.runs.last_compared(name)
+def _engine(request: ConsoleRequest, name: str) -> dict[str, Any]:
+    store = request.ctx.store
+    live = request.ctx.engines.live_record(store, name)
+    run = store.runs.last_compared(name)
     figures = run.figures if run else {}
     return {
         "name": name,

@@ -10,8 +10,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from bot.language import Translate
-from bot.messages import preview
+from bot.core.outgoing import preview
+from bot.core.translation import Translate
 
 TEMPLATES = Path(__file__).parent / "templates"
 # In the page itself, because nothing but /healthz answers without a login.
@@ -30,7 +30,7 @@ HEADERS = {
 
 
 def marked(text: str, words: Sequence[str]) -> list[tuple[str, bool]]:
-    """The text in pieces, each with whether it is one of the words."""
+    """Returns the text in pieces, each with whether it is one of the words."""
     patterns = [rf"\b{re.escape(word)}\b" if word.isascii() else re.escape(word) for word in words if word]
     if not patterns:
         return [(text, False)]

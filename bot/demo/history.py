@@ -31,7 +31,7 @@ def _id(name: str) -> str:
 
 
 def add_history(store: Store, now: datetime) -> None:
-    """Its other helpers have no Telegram account, so the demo never pings anybody whom the visitor cannot see."""
+    """Adds the made-up questions and helpers. Those have no Telegram account, so nobody unseen is pinged."""
     chance = random.Random(7)
     with store.transaction():
         for name in [*DOCTORS, *PEERS]:
@@ -48,11 +48,11 @@ def add_history(store: Store, now: datetime) -> None:
 def _question(chance: random.Random, number: int, asked_at: datetime) -> Question:
     (department,) = chance.choices(list(COMPLAINTS), [len(texts) ** 2 for texts in COMPLAINTS.values()])
     doctor = next((name for name, own in DOCTORS.items() if own == department), "Dr Owl")
-    said = [(chance.choice(PEERS), chance.choice(BRIEF))] * (chance.random() < 0.6)
-    said += [(doctor, chance.choice(THOROUGH))] * (chance.random() < 0.85)
-    chance.shuffle(said)
-    accepted = chance.choices([*said, None], [*(6 if name in DOCTORS else 1 for name, _ in said), 2])[0]
-    delays = sorted(min(chance.lognormvariate(3.8, 1.2), 240) for _ in said)
+    posted = [(chance.choice(PEERS), chance.choice(BRIEF))] * (chance.random() < 0.6)
+    posted += [(doctor, chance.choice(THOROUGH))] * (chance.random() < 0.85)
+    chance.shuffle(posted)
+    accepted = chance.choices([*posted, None], [*(6 if name in DOCTORS else 1 for name, _ in posted), 2])[0]
+    delays = sorted(min(chance.lognormvariate(3.8, 1.2), 240) for _ in posted)
     answers = [
         Answer(
             id=str(at),
@@ -61,7 +61,7 @@ def _question(chance: random.Random, number: int, asked_at: datetime) -> Questio
             answered_at=asked_at + timedelta(minutes=delay),
             accepted=one == accepted,
         )
-        for at, (one, delay) in enumerate(zip(said, delays, strict=True))
+        for at, (one, delay) in enumerate(zip(posted, delays, strict=True))
     ]
     text = f"For {chance.randint(2, 4)} weeks now, {chance.choice(COMPLAINTS[department])}. What could I try?"
     author = f"made-up-{chance.randrange(90)}"

@@ -4,7 +4,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
-from bot.language import LOCALES
+from bot.core.translation import LOCALES
 from engines.lexicon import load_lexicon
 from engines.screening.labels import REASONS
 

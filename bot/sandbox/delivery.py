@@ -6,10 +6,9 @@ from contextlib import suppress
 
 import aiohttp
 
-from bot.sandbox.loopback import is_on_loopback
 from bot.sandbox.parameters import DeleteWebhook, GetUpdates, Parameters, SetWebhook
 from bot.sandbox.updates import UpdateQueue
-from bot.sandbox.wire import Json, Refusal, present, unix_time
+from bot.sandbox.wire import ApiError, Json, is_on_loopback, present, unix_time
 
 SECRET = re.compile(r"[A-Za-z0-9_-]{1,256}")
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
@@ -27,7 +26,7 @@ class Delivery:
 
     async def get_updates(self, request: GetUpdates) -> list[Json]:
         if self._webhook:
-            raise Refusal(
+            raise ApiError(
                 409,
                 "Conflict: can't use getUpdates method while webhook is active; "
                 "use deleteWebhook to delete the webhook first",
@@ -39,9 +38,9 @@ class Delivery:
 
     async def set_webhook(self, request: SetWebhook) -> bool:
         if request.url and not is_on_loopback(request.url):
-            raise Refusal.bad_request("bad webhook: the sandbox posts only to loopback addresses")
+            raise ApiError.bad_request("bad webhook: the sandbox posts only to loopback addresses")
         if request.secret_token is not None and not SECRET.fullmatch(request.secret_token):
-            raise Refusal.bad_request("secret token contains unallowed characters")
+            raise ApiError.bad_request("secret token contains unallowed characters")
         await self.delete_webhook(request)
         if request.url:
             self._updates.end_poll("setWebhook request")
@@ -67,7 +66,10 @@ class Delivery:
         )
 
     async def stop_posting(self) -> None:
-        posting, self._posting, self._webhook, self._last_error = self._posting, None, None, {}
+        posting = self._posting
+        self._posting = None
+        self._webhook = None
+        self._last_error = {}
         if posting:
             posting.cancel()
             with suppress(asyncio.CancelledError):

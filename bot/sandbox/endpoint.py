@@ -10,7 +10,7 @@ from aiohttp import web
 
 from bot.sandbox.api import BotApi
 from bot.sandbox.faults import Delay, Failure, Fault, next_effect
-from bot.sandbox.wire import Json, Refusal
+from bot.sandbox.wire import ApiError, Json
 
 # A form carries every other value as JSON.
 TEXT_PARAMETERS = {"callback_query_id", "caption", "language_code", "parse_mode", "secret_token", "text", "url"}
@@ -38,7 +38,7 @@ class Endpoint:
             parameters = await _read_parameters(request)
         except (ValueError, TypeError):
             self.calls.append(Call(method, {}, 400, time.monotonic()))
-            return web.json_response(Refusal.bad_request("can't parse the request").as_json(), status=400)
+            return web.json_response(ApiError.bad_request("can't parse the request").as_json(), status=400)
         delay = next_effect(self.delays, method, parameters)
         if delay and not delay.accepted:
             await asyncio.sleep(delay.seconds)
@@ -46,15 +46,16 @@ class Endpoint:
         self.calls.append(call)
         try:
             body = {"ok": True, "result": await self._perform(request.match_info["token"], call)}
-        except Refusal as refusal:
-            call.status, body = refusal.status, refusal.as_json()
+        except ApiError as refusal:
+            call.status = refusal.status
+            body = refusal.as_json()
         if delay and delay.accepted:
             await asyncio.sleep(delay.seconds)
         return web.json_response(body, status=call.status)
 
     async def _perform(self, token: str, call: Call) -> object:
         if token != self._token:
-            raise Refusal(401, "Unauthorized")
+            raise ApiError(401, "Unauthorized")
         if failure := next_effect(self.failures, call.method, call.parameters):
             raise failure.refusal()
         return await self._api.call(call.method, call.parameters)

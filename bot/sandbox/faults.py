@@ -1,8 +1,10 @@
+"""Failures and delays that a test injects."""
+
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Generic, TypeVar
 
-from bot.sandbox.wire import Json, Refusal
+from bot.sandbox.wire import ApiError, Json
 
 Effect = TypeVar("Effect")
 
@@ -19,12 +21,12 @@ class Failure:
     retry_after: int | None
     description: str | None
 
-    def refusal(self) -> Refusal:
+    def refusal(self) -> ApiError:
         if self.retry_after is not None or self.status == HTTPStatus.TOO_MANY_REQUESTS:
-            refusal = Refusal.too_many_requests(self.retry_after or 1)
+            refusal = ApiError.too_many_requests(self.retry_after or 1)
         else:
-            refusal = Refusal(self.status, HTTPStatus(self.status).phrase)
-        return Refusal(refusal.status, self.description or refusal.description, **refusal.parameters)
+            refusal = ApiError(self.status, HTTPStatus(self.status).phrase)
+        return ApiError(refusal.status, self.description or refusal.description, **refusal.parameters)
 
 
 @dataclass

@@ -1,7 +1,9 @@
+"""Telegram's rate limits."""
+
 import math
 from collections import defaultdict, deque
 
-from bot.sandbox.wire import Refusal
+from bot.sandbox.wire import ApiError
 
 
 class Bucket:
@@ -40,6 +42,6 @@ class FloodLimits:
         if chat_id < 0:
             limits.append(self._groups[chat_id])
         if (wait := max(limit.wait(now) for limit in limits)) > 0:
-            raise Refusal.too_many_requests(math.ceil(wait))
+            raise ApiError.too_many_requests(math.ceil(wait))
         for limit in limits:
             limit.spend(now)

@@ -1,10 +1,11 @@
+"""A group chat, as its administrator changes it."""
+
 from itertools import count
 
-from bot.sandbox.chat import Chat
 from bot.sandbox.message import ChatMessage
 from bot.sandbox.text import COMMAND
-from bot.sandbox.wire import Json, Refusal, present
-from bot.sandbox.world import BOT_USERNAME, World
+from bot.sandbox.wire import ApiError, Json, present
+from bot.sandbox.world import BOT_USERNAME, Chat, World
 
 FIRST_GROUP_ID = -4_000_000_001
 FIRST_SUPERGROUP_ID = -1_002_000_000_001
@@ -35,9 +36,12 @@ class Group(Chat):
     def upgrade(self) -> None:
         if self.supergroup:
             raise ValueError(f"{self.title} is a supergroup already; make it with supergroup=False")
-        old_id, new_id = self.id, self.world.free_id(FIRST_SUPERGROUP_ID)
+        old_id = self.id
+        new_id = self.world.free_id(FIRST_SUPERGROUP_ID)
         self._announce(ADMINISTRATOR, migrate_to_chat_id=new_id)
-        self.id, self.supergroup, self._message_ids = new_id, True, count(1)
+        self.id = new_id
+        self.supergroup = True
+        self._message_ids = count(1)
         self.world.register(self)
         self._announce(ADMINISTRATOR, migrate_from_chat_id=old_id)
 
@@ -60,7 +64,7 @@ class Group(Chat):
 
     def check_bot_may_write(self) -> None:
         if not self.has_member(self.world.bot_id):
-            raise Refusal.forbidden(f"bot was kicked from the {self.as_json()['type']} chat")
+            raise ApiError.forbidden(f"bot was kicked from the {self.as_json()['type']} chat")
 
     def has_member(self, user_id: int) -> bool:
         return user_id in self._member_ids

@@ -4,7 +4,7 @@ import html
 import re
 
 from bot.sandbox.text import Text, utf16_length
-from bot.sandbox.wire import Json, Refusal
+from bot.sandbox.wire import ApiError, Json
 
 ENTITY_TYPES = {
     "a": "text_link",
@@ -34,11 +34,11 @@ CHARACTER_REFERENCE = re.compile(r"&(?:lt|gt|amp|quot|#\d{1,7}|#x[0-9a-fA-F]{1,6
 
 def parse(source: str, parse_mode: str | None) -> Text:
     if len(source.encode()) > MAX_SOURCE_BYTES:
-        raise Refusal.bad_request("text is too long")
+        raise ApiError.bad_request("text is too long")
     if not parse_mode:
         return Text.as_delivered(source)
     if parse_mode.lower() != "html":
-        raise Refusal.bad_request("unsupported parse_mode")
+        raise ApiError.bad_request("unsupported parse_mode")
     return _parse_html(source)
 
 
@@ -88,5 +88,5 @@ def _unescape(text: str) -> str:
     return CHARACTER_REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
 
 
-def _unparsable(reason: str) -> Refusal:
-    return Refusal.bad_request(f"can't parse entities: {reason}")
+def _unparsable(reason: str) -> ApiError:
+    return ApiError.bad_request(f"can't parse entities: {reason}")

@@ -1,7 +1,9 @@
+"""The command menus, by scope and language."""
+
 import re
 
 from bot.sandbox.parameters import BotCommand, Scope
-from bot.sandbox.wire import Refusal
+from bot.sandbox.wire import ApiError
 
 COMMAND_NAME = re.compile(r"[a-z0-9_]{1,32}")
 MAX_COMMANDS = 100
@@ -14,20 +16,20 @@ class CommandMenus:
 
     def set(self, scope: Scope, language: str, commands: list[BotCommand]) -> None:
         if len(language) not in (0, 2):
-            raise Refusal.bad_request("invalid language code specified")
+            raise ApiError.bad_request("invalid language code specified")
         if len(commands) > MAX_COMMANDS:
-            raise Refusal.bad_request("BOT_COMMANDS_TOO_MUCH")
+            raise ApiError.bad_request("BOT_COMMANDS_TOO_MUCH")
         if not all(COMMAND_NAME.fullmatch(entry.command) for entry in commands):
-            raise Refusal.bad_request("BOT_COMMAND_INVALID")
+            raise ApiError.bad_request("BOT_COMMAND_INVALID")
         if not all(0 < len(entry.description) <= MAX_DESCRIPTION for entry in commands):
-            raise Refusal.bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
+            raise ApiError.bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
         self._menus[scope, language] = commands
 
     def get(self, scope: Scope, language: str) -> list[BotCommand]:
         return self._menus.get((scope, language), [])
 
     def shown_to(self, user_id: int, chat_id: int, language: str) -> list[BotCommand]:
-        """The narrowest scope wins, and within it the user's own language."""
+        """Returns the menu that a user sees. The narrowest scope wins, and within it the user's own language."""
         scopes = [
             Scope(type="chat_member", chat_id=chat_id, user_id=user_id),
             Scope(type="chat", chat_id=chat_id),

@@ -1,3 +1,5 @@
+"""A message in a chat, and its JSON."""
+
 from __future__ import annotations
 
 import html
@@ -76,7 +78,9 @@ class ChatMessage:
         return next((button for row in self.keyboard for button in row if label in button["text"]), None)
 
     def revise(self, content: Text, html_source: str | None, markup: Json) -> None:
-        self.content, self.html_source, self.markup = content, html_source, markup
+        self.content = content
+        self.html_source = html_source
+        self.markup = markup
         self.edits += 1
         self.edit_date = unix_time()
 
@@ -101,7 +105,10 @@ class ChatMessage:
         return {text: self.text or None, entities: self.extra_fields.get(entities, self.content.entities or None)}
 
     def _reply_chain(self) -> int | None:
-        """Supergroups give ordinary replies a thread id too, although nothing can be sent to it."""
+        """Returns the id of the first message in its chain of replies.
+
+        Supergroups give ordinary replies a thread id too, although nothing can be sent to it.
+        """
         if self.chat["type"] != "supergroup" or not self.reply_to:
             return None
         first = self.reply_to

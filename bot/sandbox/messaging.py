@@ -3,7 +3,6 @@
 import hashlib
 import time
 
-from bot.sandbox.chat import Chat
 from bot.sandbox.flood import FloodLimits
 from bot.sandbox.keyboard import checked_markup
 from bot.sandbox.markup import parse
@@ -19,8 +18,8 @@ from bot.sandbox.parameters import (
     SendMessage,
 )
 from bot.sandbox.text import Text, utf16_length
-from bot.sandbox.wire import Json, Refusal, present
-from bot.sandbox.world import World
+from bot.sandbox.wire import ApiError, Json, present
+from bot.sandbox.world import Chat, World
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
@@ -44,12 +43,13 @@ class Messaging:
 
     async def copy_message(self, request: CopyMessage) -> Json:
         original = _existing(self._world.known_chat(request.from_chat_id), request.message_id, "copy")
-        content, html_source = original.content, original.html_source
+        content = original.content
+        html_source = original.html_source
         if request.caption is not None and original.has_caption:
             content = parse(request.caption, request.parse_mode)
             html_source = request.caption if request.parse_mode else None
             if utf16_length(content.plain) > MAX_CAPTION:
-                raise Refusal.bad_request("message caption is too long")
+                raise ApiError.bad_request("message caption is too long")
         fields = {name: value for name, value in original.extra_fields.items() if name in COPIED_FIELDS}
         return {"message_id": self._send(request, content, html_source, fields).id}
 
@@ -57,7 +57,7 @@ class Messaging:
         content = _message_text(request.text, request.parse_mode)
         message = self._editable(request)
         if message.has_caption:
-            raise Refusal.bad_request("there is no text in the message to edit")
+            raise ApiError.bad_request("there is no text in the message to edit")
         return self._edit(message, content, request.text if request.parse_mode else None, request.reply_markup)
 
     async def edit_message_reply_markup(self, request: EditMessageReplyMarkup) -> Json:
@@ -69,7 +69,7 @@ class Messaging:
         message = _existing(chat, request.message_id, "delete")
         # The bot is no administrator, so in a group it can delete only its own.
         if not message.from_bot and message.chat["type"] != "private":
-            raise Refusal.bad_request("message can't be deleted")
+            raise ApiError.bad_request("message can't be deleted")
         chat.history.remove(message)
         return True
 
@@ -93,13 +93,13 @@ class Messaging:
         message = _existing(self._world.writable_chat(request.chat_id), request.message_id, "edit")
         # Only messages with an inline keyboard, or with no markup, can be edited.
         if not message.from_bot or message.forces_reply:
-            raise Refusal.bad_request("message can't be edited")
+            raise ApiError.bad_request("message can't be edited")
         return message
 
     def _edit(self, message: ChatMessage, content: Text, html_source: str | None, reply_markup: Json | None) -> Json:
         markup = checked_markup(reply_markup, editing=True)
         if (content, markup) == (message.content, message.markup):
-            raise Refusal.bad_request(
+            raise ApiError.bad_request(
                 "message is not modified: specified new message content and reply markup "
                 "are exactly the same as a current content and reply markup of the message"
             )
@@ -115,15 +115,15 @@ class Messaging:
 def _message_text(source: str, parse_mode: str | None) -> Text:
     content = parse(source, parse_mode)
     if not content.plain:
-        raise Refusal.bad_request("message text is empty")
+        raise ApiError.bad_request("message text is empty")
     if utf16_length(content.plain) > MAX_TEXT:
-        raise Refusal.bad_request("message is too long")
+        raise ApiError.bad_request("message is too long")
     return content
 
 
 def _existing(chat: Chat, message_id: int, action: str) -> ChatMessage:
     if not (message := chat.find(message_id)):
-        raise Refusal.bad_request(f"message to {action} not found")
+        raise ApiError.bad_request(f"message to {action} not found")
     return message
 
 
@@ -131,7 +131,7 @@ def _reply_target(chat: Chat, reply: ReplyParameters | None) -> ChatMessage | No
     if not reply:
         return None
     if reply.chat_id not in (None, chat.id):
-        raise Refusal.bad_request("the sandbox does not imitate replies across chats")
+        raise ApiError.bad_request("the sandbox does not imitate replies across chats")
     if reply.allow_sending_without_reply:
         return chat.find(reply.message_id)
     return _existing(chat, reply.message_id, "be replied")

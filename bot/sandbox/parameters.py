@@ -18,7 +18,7 @@ class ReplyParameters(Parameters):
     allow_sending_without_reply: bool = False
 
 
-class Upload(Parameters):
+class UploadedFile(Parameters):
     file_name: str
     content: bytes
 
@@ -83,7 +83,7 @@ class SendMessage(NewMessage):
 
 
 class SendDocument(NewMessage):
-    document: Upload
+    document: UploadedFile
     caption: str = ""
 
 

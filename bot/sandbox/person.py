@@ -1,11 +1,12 @@
+"""A Telegram user, who writes, edits and presses buttons."""
+
 import re
 from typing import Any
 
-from bot.sandbox.chat import Chat
 from bot.sandbox.message import ChatMessage
 from bot.sandbox.text import Text
-from bot.sandbox.wire import Json, Refusal
-from bot.sandbox.world import BOT_USERNAME, Press, World
+from bot.sandbox.wire import ApiError, Json
+from bot.sandbox.world import BOT_USERNAME, Chat, Press, World
 
 FIRST_PERSON_ID = 7_000_000_001
 DEEP_LINK = re.compile(
@@ -95,9 +96,9 @@ class Person(Chat):
 
     def check_bot_may_write(self) -> None:
         if self._blocked:
-            raise Refusal.forbidden("bot was blocked by the user")
+            raise ApiError.forbidden("bot was blocked by the user")
         if not self._started:
-            raise Refusal.forbidden("bot can't initiate conversation with a user")
+            raise ApiError.forbidden("bot can't initiate conversation with a user")
 
     def has_member(self, user_id: int) -> bool:
         return user_id in (self.id, self.world.bot_id)
@@ -118,7 +119,7 @@ class Person(Chat):
 
 
 def _stand_in_sender(chat: Chat, fields: Json) -> Json:
-    """Whoever posts on behalf of a chat is hidden behind an account that everyone shares."""
+    """Returns the `from` of a message sent on behalf of a chat, which is an account that everyone shares."""
     if "sender_chat" not in fields:
         return {}
     if fields.get("is_automatic_forward"):

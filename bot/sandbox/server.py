@@ -1,3 +1,5 @@
+"""The sandbox itself: its server, and what a test calls."""
+
 import asyncio
 import time
 from collections.abc import Callable, Iterable
@@ -6,7 +8,6 @@ from typing import Self, TypeVar
 from aiohttp import web
 
 from bot.sandbox.api import BotApi
-from bot.sandbox.chat import Chat
 from bot.sandbox.delivery import Delivery
 from bot.sandbox.endpoint import Endpoint
 from bot.sandbox.faults import Delay, Failure, Fault
@@ -16,7 +17,7 @@ from bot.sandbox.message import ChatMessage
 from bot.sandbox.messaging import Messaging
 from bot.sandbox.person import Person
 from bot.sandbox.wire import Json
-from bot.sandbox.world import World
+from bot.sandbox.world import Chat, World
 
 Result = TypeVar("Result")
 
@@ -49,7 +50,8 @@ class Sandbox:
         self.url = f"http://{HOST}:{runner.addresses[0][1]}"
 
     async def stop(self) -> None:
-        runner, self._runner = self._runner, None
+        runner = self._runner
+        self._runner = None
         if runner:
             await runner.cleanup()
         await self._delivery.stop_posting()

@@ -1,3 +1,5 @@
+"""Text with its entities, in UTF-16 units."""
+
 import re
 from dataclasses import dataclass, field
 from typing import Self
@@ -21,7 +23,7 @@ class Text:
 
     @classmethod
     def as_delivered(cls, plain: str, entities: list[Json] | None = None) -> Self:
-        """Telegram trims a message and marks the commands in it, whoever sends it."""
+        """Returns the text as Telegram delivers it: trimmed, and with its commands marked."""
         trimmed = plain.strip()
         shift = utf16_length(plain) - utf16_length(plain.lstrip())
         kept = []

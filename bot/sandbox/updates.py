@@ -1,9 +1,11 @@
+"""The queue of updates for the bot."""
+
 import asyncio
 from collections import deque
 from copy import deepcopy
 from itertools import count, islice
 
-from bot.sandbox.wire import Json, Refusal
+from bot.sandbox.wire import ApiError, Json
 
 MAX_BATCH = 100
 
@@ -15,7 +17,7 @@ class UpdateQueue:
         self.pending: deque[Json] = deque()
         self.allowed: list[str] = []
         self._ids = count(1)
-        self._poll: asyncio.Future[Refusal | None] | None = None
+        self._poll: asyncio.Future[ApiError | None] | None = None
 
     def allow(self, kinds: list[str] | None) -> None:
         # Leaving the list out keeps the previous one.
@@ -31,12 +33,12 @@ class UpdateQueue:
         self._wake(None)
 
     def confirm_before(self, offset: int) -> None:
-        """A negative offset keeps that many updates from the end."""
+        """Drops the updates before an offset. A negative offset keeps that many updates from the end."""
         while self.pending and (self.pending[0]["update_id"] < offset or 0 < -offset < len(self.pending)):
             self.pending.popleft()
 
     def end_poll(self, reason: str) -> None:
-        self._wake(Refusal(409, f"Conflict: terminated by {reason}"))
+        self._wake(ApiError(409, f"Conflict: terminated by {reason}"))
 
     async def take(self, limit: int, timeout: float | None) -> list[Json]:
         if not self.pending and timeout != 0:
@@ -46,7 +48,7 @@ class UpdateQueue:
                 raise conflict
         return list(islice(self.pending, max(1, min(limit, MAX_BATCH))))
 
-    def _wake(self, conflict: Refusal | None) -> None:
+    def _wake(self, conflict: ApiError | None) -> None:
         if self._poll:
             self._poll.set_result(conflict)
             self._poll = None

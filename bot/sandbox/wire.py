@@ -1,12 +1,15 @@
-"""What travels between a bot and the Bot API, besides results."""
+"""What travels between a bot and the Bot API: errors, optional fields and addresses."""
 
 import time
+from ipaddress import ip_address
 from typing import Any, Self
+
+from yarl import URL
 
 Json = dict[str, Any]
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     def __init__(self, status: int, description: str, **parameters: int) -> None:
         super().__init__(description)
         self.status = status
@@ -32,9 +35,18 @@ class Refusal(Exception):
 
 
 def present(**fields: Any) -> Json:
-    """Telegram leaves out what is unset; it never sends null."""
+    """Returns the fields that are set. Telegram never sends null."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def unix_time() -> int:
     return int(time.time())
+
+
+def is_on_loopback(url: str) -> bool:
+    try:
+        parts = URL(url)
+        host = parts.host or ""
+        return parts.scheme in ("http", "https") and (host == "localhost" or ip_address(host).is_loopback)
+    except ValueError:
+        return False

@@ -1,10 +1,17 @@
+"""Chats, and the state that they share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
-from bot.sandbox.chat import Chat
 from bot.sandbox.menus import CommandMenus
+from bot.sandbox.message import ChatMessage
+from bot.sandbox.text import Text
 from bot.sandbox.updates import UpdateQueue
-from bot.sandbox.wire import Refusal
+from bot.sandbox.wire import ApiError, Json, present, unix_time
 
 BOT_NAME = "CareRelay"
 BOT_USERNAME = "carerelay_bot"
@@ -44,12 +51,73 @@ class World:
 
     def known_chat(self, chat_id: int) -> Chat:
         if not (chat := self.chats.get(chat_id)):
-            raise Refusal.bad_request("chat not found")
+            raise ApiError.bad_request("chat not found")
         if chat.id != chat_id:
-            raise Refusal.bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=chat.id)
+            raise ApiError.bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=chat.id)
         return chat
 
     def writable_chat(self, chat_id: int) -> Chat:
         chat = self.known_chat(chat_id)
         chat.check_bot_may_write()
         return chat
+
+
+class Chat(ABC):
+    def __init__(self, world: World, id: int) -> None:
+        self.world = world
+        self.id = id
+        self.history: list[ChatMessage] = []
+        self.topics: dict[int, ChatMessage] = {}
+        self._message_ids = count(1)
+        world.register(self)
+
+    @abstractmethod
+    def as_json(self) -> Json: ...
+
+    @abstractmethod
+    def check_bot_may_write(self) -> None: ...
+
+    @abstractmethod
+    def has_member(self, user_id: int) -> bool: ...
+
+    @abstractmethod
+    def admit(self, user_id: int) -> None:
+        """Lets in someone who speaks here."""
+
+    @abstractmethod
+    def bot_sees(self, message: ChatMessage) -> bool: ...
+
+    @property
+    def received(self) -> list[ChatMessage]:
+        return [message for message in self.history if message.from_bot]
+
+    def find(self, message_id: int) -> ChatMessage | None:
+        # Messages from before a supergroup upgrade stay on screen, but their ids mean nothing in the new chat.
+        return next((old for old in reversed(self.history) if (old.chat_id, old.id) == (self.id, message_id)), None)
+
+    def topic_root(self, topic: int | None, reply_to: ChatMessage | None) -> ChatMessage | None:
+        if topic is None:
+            return reply_to.topic_root if reply_to else None
+        if topic not in self.topics:
+            raise ApiError.bad_request("message thread not found")
+        return self.topics[topic]
+
+    def post(self, sender: Json, content: Text, **details: Any) -> ChatMessage:
+        message = ChatMessage(next(self._message_ids), self.as_json(), sender, content, **details)
+        self.history.append(message)
+        return message
+
+    def _announce(self, actor: Json, **fields: Any) -> ChatMessage:
+        """Sends the bot a service message, whatever its privacy mode. It stays out of the history."""
+        message = ChatMessage(next(self._message_ids), self.as_json(), actor, Text(), extra_fields=fields)
+        self.world.updates.offer("message", message.as_json())
+        return message
+
+    def _announce_bot_status(self, actor: Json, old: str, new: str) -> None:
+        def membership(status: str) -> Json:
+            return present(status=status, user=self.world.bot_user, until_date=0 if status == "kicked" else None)
+
+        change = {"old_chat_member": membership(old), "new_chat_member": membership(new)}
+        self.world.updates.offer(
+            "my_chat_member", {"chat": self.as_json(), "from": actor, "date": unix_time()} | change
+        )

@@ -8,9 +8,9 @@ from telegram import Bot, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivat
 from telegram.error import BadRequest, NetworkError, RetryAfter
 from telegram.request import HTTPXRequest
 
-from bot.handlers.commands import COMMANDS
-from bot.language import Catalogues
-from bot.telegram.failures import seconds_asked_for
+from bot.conversation.commands import COMMANDS
+from bot.core.translation import Catalogues
+from bot.telegram.send_errors import seconds_asked_for
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +24,11 @@ def make_bot(token: str, api_url: str, read_timeout: float) -> Bot:
     return Bot(token, f"{base}/bot", f"{base}/file/bot", request=request, get_updates_request=request)
 
 
-async def patiently(call: Callable[[], Awaitable[object]]) -> None:
-    """A server that starts before its network does should wait, not die."""
+async def retry_until_connected(call: Callable[[], Awaitable[object]]) -> None:
+    """Repeats a call until Telegram can be reached.
+
+    A server that starts before its network does should wait, not die.
+    """
     while True:
         try:
             await call()

@@ -2,25 +2,27 @@
 
 import time
 
-from bot.handlers.entry import handle, is_mere_talk
-from bot.happenings import Said
-from bot.relay import Relay
+from bot.conversation.handle_event import handle, is_mere_talk
+from bot.core.events import IncomingMessage
+from bot.matching.live_engines import EngineContext
 from bot.telegram.parsing import parse_update
 
 AT_ONCE = 60
-# A question, or the next batch of updates, waits no longer than this for the desk.
+# A question, or the next batch of updates, waits no longer than this for its turn.
 SECONDS_AT_ONCE = 0.02
 
 
-def skim(relay: Relay) -> int:
+def skim(ctx: EngineContext) -> int:
     """Stops at the first update that is more than talk, since what follows may depend on it. Returns how many."""
-    inbox, deadline, count = relay.store.inbox, time.monotonic() + SECONDS_AT_ONCE, 0
+    inbox = ctx.store.inbox
+    deadline = time.monotonic() + SECONDS_AT_ONCE
+    count = 0
     for received in inbox.unread(AT_ONCE):
-        said = parse_update(received.payload or {}, relay.bot_username)
-        if not (isinstance(said, Said) and is_mere_talk(relay, said)):
+        incoming = parse_update(received.payload or {}, ctx.bot.username)
+        if not (isinstance(incoming, IncomingMessage) and is_mere_talk(ctx, incoming)):
             break
-        if _is_suspect(relay, said):
-            handle(relay, said)
+        if _is_suspect(ctx, incoming):
+            handle(ctx, incoming)
             inbox.mark_handled(received)
         else:
             inbox.mark_skimmed(received)
@@ -30,10 +32,10 @@ def skim(relay: Relay) -> int:
     return count
 
 
-def _is_suspect(relay: Relay, said: Said) -> bool:
-    group = relay.store.groups.get(said.chat)
+def _is_suspect(ctx: EngineContext, incoming: IncomingMessage) -> bool:
+    group = ctx.store.groups.get(incoming.chat)
     # Talk in a group that is turned off is not to be read or remembered, and handling it costs nothing.
     if not (group and group.enabled):
         return True
-    conversations = relay.recent.remember(said, relay.clock())
-    return any(map(relay.engines.screener.is_suspect, [said.text, *conversations[:1]]))
+    conversations = ctx.recent.remember(incoming, ctx.clock())
+    return any(map(ctx.engines.screener.is_suspect, [incoming.text, *conversations[:1]]))

@@ -1,12 +1,12 @@
-"""From Telegram's updates to the bot's own happenings."""
+"""From Telegram's updates to the bot's own events."""
 
 import re
 from typing import Any
 
 from telegram.constants import ChatMemberStatus, ChatType, MessageAttachmentType
 
-from bot.happenings import Departure, GroupMoved, Happening, Media, Press, Reachability, Said, Sender
-from bot.telegram.wire import CallbackQuery, Message, Update, User
+from bot.core.events import ButtonPress, ChatEvent, Departure, GroupMoved, IncomingMessage, Media, Reachability, Sender
+from bot.telegram.update_fields import CallbackQuery, MessageFields, Update, UserFields
 
 ALLOWED_UPDATES = list(Update.model_fields)
 
@@ -17,7 +17,7 @@ GONE = (ChatMemberStatus.BANNED, ChatMemberStatus.LEFT)
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@([A-Za-z0-9_]+))?(.*)", re.DOTALL)
 
 
-def parse_update(raw: dict[str, Any], bot_username: str) -> Happening | None:
+def parse_update(raw: dict[str, Any], bot_username: str) -> ChatEvent | None:
     update = Update.model_validate(raw)
     if message := update.message or update.edited_message:
         if message.migrate_to_chat_id:
@@ -26,8 +26,8 @@ def parse_update(raw: dict[str, Any], bot_username: str) -> Happening | None:
             return GroupMoved(message.migrate_from_chat_id, message.chat.id)
         if left := message.left_chat_member:
             return Departure(message.chat.id, left.id, removed=bool(message.user and message.user.id != left.id))
-        said = _said(message, bot_username, edited=update.message is None)
-        return said if said.text or said.command or said.unreadable else None
+        incoming = _incoming(message, bot_username, edited=update.message is None)
+        return incoming if incoming.text or incoming.command or incoming.unreadable else None
     if update.callback_query:
         return _press(update.callback_query, bot_username)
     if change := update.my_chat_member:
@@ -45,23 +45,23 @@ def private_sender(raw: dict[str, Any]) -> int | None:
 
 
 def chat_addressing_us(raw: dict[str, Any]) -> int | None:
-    """The chat, if it is a private message or an /ask. The update may be malformed in any way."""
+    """Returns the chat, if it is a private message or an /ask. The update may be malformed in any way."""
     match raw:
         case {"message": {"chat": {"id": int(chat)}, "text": str(text)}} if text.startswith("/ask"):
             return chat if abs(chat) < 2**53 else None
     return private_sender(raw)
 
 
-def _sender(user: User) -> Sender:
+def _sender(user: UserFields) -> Sender:
     return Sender(user.id, " ".join(f"{user.first_name} {user.last_name}".split()), user.language_code)
 
 
-def _topic(message: Message) -> int | None:
+def _topic(message: MessageFields) -> int | None:
     # Ordinary reply chains have a thread id too, and sending it back is an error.
     return message.message_thread_id if message.is_topic_message else None
 
 
-def _media(message: Message) -> Media | None:
+def _media(message: MessageFields) -> Media | None:
     fields = message.model_extra or {}
     if kind := next((kind for kind in _RELAYED if kind in fields), None):
         seconds = fields[kind].get("duration", 0) if kind == "voice" else 0
@@ -69,12 +69,15 @@ def _media(message: Message) -> Media | None:
     return None
 
 
-def _said(message: Message, bot_username: str, edited: bool = False) -> Said:
-    text, command = (message.text or message.caption).strip(), None
+def _incoming(message: MessageFields, bot_username: str, edited: bool = False) -> IncomingMessage:
+    text = (message.text or message.caption).strip()
+    command = None
     if (match := _COMMAND.match(text)) and (match[2] or bot_username).lower() == bot_username.lower():
-        command, text = match[1].lower(), match[3].strip()
-    user, replied = message.user, message.reply_to_message
-    return Said(
+        command = match[1].lower()
+        text = match[3].strip()
+    user = message.user
+    replied = message.reply_to_message
+    return IncomingMessage(
         chat=message.chat.id,
         message=message.message_id or None,
         # With sender_chat, `from` is a stand-in that all anonymous senders share.
@@ -88,14 +91,14 @@ def _said(message: Message, bot_username: str, edited: bool = False) -> Said:
         unreadable=not _NOT_TEXT.isdisjoint(message.model_extra or ()),
         edited=edited,
         # In a topic, a message that replies to nothing still points at the topic's creation.
-        reply_to=_said(replied, bot_username) if replied and not replied.forum_topic_created else None,
+        reply_to=_incoming(replied, bot_username) if replied and not replied.forum_topic_created else None,
     )
 
 
-def _press(query: CallbackQuery, bot_username: str) -> Press:
+def _press(query: CallbackQuery, bot_username: str) -> ButtonPress:
     action, *arguments = query.data.split(":")
     message = query.message
-    return Press(
+    return ButtonPress(
         id=query.id,
         sender=_sender(query.user),
         chat=message.chat.id if message else query.user.id,
@@ -103,5 +106,5 @@ def _press(query: CallbackQuery, bot_username: str) -> Press:
         topic=_topic(message) if message else None,
         action=action,
         arguments=arguments,
-        under=_said(message, bot_username).reply_to if message else None,
+        under=_incoming(message, bot_username).reply_to if message else None,
     )

@@ -13,14 +13,14 @@ from telegram import (
 )
 from telegram.constants import ParseMode
 
-from storage.outbox import Body, Post
+from storage.tables.outbox import Body, Post
 
 _TEMPLATES = {"plain": "{}", "bold": "<b>{}</b>", "italic": "<i>{}</i>", "quote": "<blockquote>{}</blockquote>"}
 # A preview would make Telegram's servers fetch a link from somebody's private question.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
-async def show(bot: Bot, post: Post, body: Body) -> int | None:
+async def send_or_edit(bot: Bot, post: Post, body: Body) -> int | None:
     """Returns the id of the message that now stands for the post."""
     if "delete" in body:
         await bot.delete_message(post.chat, post.message or 0)

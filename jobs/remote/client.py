@@ -10,21 +10,21 @@ from typing import Any
 import httpx
 
 from engines.errors import CareRelayError
-from jobs.workshop import Workshop
+from jobs.config import WorkerConfig
 
 LEASE_HEADER = "X-CareRelay-Lease"
 CHECKSUM_HEADER = "X-CareRelay-SHA256"
 
 
 class Unreachable(Exception):
-    """It may well work later."""
+    """The server cannot be reached just now."""
 
 
 class Server:
-    def __init__(self, workshop: Workshop) -> None:
+    def __init__(self, config: WorkerConfig) -> None:
         self._http = httpx.Client(
-            base_url=f"{(workshop.server_url or '').rstrip('/')}/worker/runs/",
-            headers={b"Authorization": f"Bearer {workshop.worker_key}".encode()},
+            base_url=f"{(config.server_url or '').rstrip('/')}/worker/runs/",
+            headers={b"Authorization": f"Bearer {config.worker_key}".encode()},
             timeout=20,
         )
 
@@ -41,7 +41,7 @@ class Server:
             pass
 
     def download(self, run: int, lease: str, folder: Path) -> Path | None:
-        """None if there turns out to be nothing to train."""
+        """Downloads the training set. Returns None if there turns out to be nothing to train."""
         path = folder / "training-set.zip"
         with self._call("GET", f"{run}/training-set", lease, timeout=600) as response, path.open("wb") as file:
             file.writelines(response.iter_bytes())

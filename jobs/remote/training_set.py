@@ -11,10 +11,10 @@ from pydantic import BaseModel
 from engines.community import Community, Contact
 from engines.ranking import profile_text
 from engines.records import Answer, Department, Member, Question
+from engines.resources import LEXICON_FOLDER
 from engines.trainable import Kind
-from jobs.knowledge import LEXICON_FOLDER
-from jobs.planning import Plan, Planner
-from jobs.remote.ticket import Ticket
+from jobs.training.planning import Planner, TrainingPlan
+from jobs.training.uploads import Manifest
 
 CONTENTS = "set.json"
 VECTORS = "vectors.npy"
@@ -39,7 +39,10 @@ def _posts(question: Question) -> list[Question | Answer]:
 
 
 class Pseudonyms:
-    """They sort as the real ids do, so that a model with sorted ids still works once they are put back."""
+    """Stand-ins for ids.
+
+    They sort as the real ids do, so that a model with sorted ids still works once they are put back.
+    """
 
     def __init__(self, community: Community) -> None:
         ids = {member.id for member in community.members} | {contact.member for contact in community.contacts}
@@ -60,9 +63,10 @@ class Pseudonyms:
         return {"id": self.by_id[id], "author": author and self.by_id[author]}
 
 
-def pack(planner: Planner, plan: Plan, file: IO[bytes]) -> Ticket:
-    """The router is given its labelled questions alone."""
-    community, routing = planner.community, planner.name == "router"
+def pack(planner: Planner, plan: TrainingPlan, file: IO[bytes]) -> Manifest:
+    """Writes the training set, and returns its manifest. The router is given its labelled questions alone."""
+    community = planner.community
+    routing = planner.name == "router"
     hidden = Pseudonyms(community)
     history = [hidden.question(one, not routing) for one in (plan.questions if routing else community.history)]
     present = {one.author for question in history for one in _posts(question)}
@@ -90,7 +94,7 @@ def pack(planner: Planner, plan: Plan, file: IO[bytes]) -> Ticket:
         archive.writestr(VECTORS, matrix.getvalue())
         for extra in sorted((planner.store.folder / LEXICON_FOLDER).rglob("*.toml")):
             archive.write(extra, extra.relative_to(planner.store.folder))
-    return Ticket(
+    return Manifest(
         encoder=planner.basis.encoder,
         departments=planner.basis.departments,
         labelled={question.id for question in plan.questions},

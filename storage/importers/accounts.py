@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from engines.errors import CareRelayError
 from engines.records import Member
-from storage.community import Members
+from storage.tables.members import Members
 
 # The id that the bot made up for somebody gives way to the one that they have in a roster, or here.
 _ALIASES = """CREATE TABLE staged.aliases AS SELECT * FROM (

@@ -8,8 +8,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from storage.importers.entries import keyword
-from storage.importers.fields import MOMENTS
+from storage.importers.entries import MOMENTS, keyword
 from storage.importers.sheet import Cell, Sheet, Unreadable
 
 _IDS = {"id", "author", "question_id"}
@@ -30,7 +29,7 @@ _ROUNDED = "a spreadsheet has rounded it; format the column as text, and enter i
 
 
 def read_cell(field: str, cell: Cell, sheet: Sheet) -> Any:
-    """None where the cell says nothing. Raises ValueError."""
+    """Returns a cell's value, or None where it says nothing. Raises ValueError for one that will not do."""
     if isinstance(cell, Unreadable):
         raise ValueError(cell.cause)
     if isinstance(cell, float) and field in _NUMBERS:

@@ -34,7 +34,7 @@ _BY_LETTERS = {name.replace("_", ""): name for names in (["type"], *FIELDS.value
 
 
 def known_columns(row: Sequence[Cell]) -> dict[int, str]:
-    """By position. `Telegram ID` and `telegramId` are both `telegram_id`."""
+    """Returns the fields of the columns, by position. `Telegram ID` and `telegramId` are both `telegram_id`."""
     cells = (str(cell)[:100] for cell in row[:MAX_COLUMNS])
     letters = (re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell).casefold()) for cell in cells)
     return {index: _BY_LETTERS[name] for index, name in enumerate(letters) if name in _BY_LETTERS}
@@ -60,7 +60,7 @@ class Header:
 
 
 def header_of(row: Sequence[Cell]) -> Header | None:
-    """None for a row that is not a header. Raises ValueError for a header that will not do."""
+    """Returns the header that a row is, or None. Raises ValueError for a header that will not do."""
     names = known_columns(row)
     present = set(names.values())
     if len(names) < 2 or not present & {"id", "question_id"}:

@@ -32,7 +32,7 @@ class Calendar:
     """Of times that name none."""
 
     def read(self, value: Any) -> Any:
-        """A datetime with a zone. Blanks and numbers are returned as they are, for the record to judge."""
+        """Returns a datetime with a zone. Blanks and numbers are returned as they are, for the record to judge."""
         if isinstance(value, str) and value:
             try:
                 value = datetime.fromisoformat(value) if value[4:5] == "-" else self._spelled(value)
@@ -61,20 +61,23 @@ class Calendar:
     def _year_first(self, written: str, first: str, second: str, last: str) -> str:
         day_first = self.day_first
         if len(first) == 4:
-            year, month, day = first, second, last
+            year = first
+            month = second
+            day = last
         else:
             if day_first is None:
                 if len(last) < 4 or (int(first) != int(second) and max(int(first), int(second)) <= 12):
                     raise ValueError(f"{written} can be read in two ways; give --day-first or --month-first")
                 day_first = int(first) > 12
-            year, (day, month) = _full_year(last), (first, second) if day_first else (second, first)
+            year = _full_year(last)
+            (day, month) = (first, second) if day_first else (second, first)
         if int(month) > 12:
             raise ValueError(f"{written} would be in month {month}; {_UNREADABLE}")
         return f"{year}-{month:0>2}-{day:0>2}"
 
 
 def _full_year(year: str) -> str:
-    """Every date in a community is in the past."""
+    """Gives a two-digit year its century. Every date in a community is in the past."""
     if len(year) != 2:
         return year
     now = datetime.now(UTC).year

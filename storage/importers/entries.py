@@ -1,12 +1,14 @@
-"""What a file says about a record: the engines' fields, and those that say who may see it and learn from it."""
+"""The records that a file can give, and how its fields become one."""
 
 import unicodedata
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from engines.records import Answer, Department, Id, Member, Question, Record
-from storage.history import Source
+from storage.importers.dates import Calendar
+from storage.importers.lines import validate
+from storage.tables.history import Source
 
 
 class MemberEntry(Member):
@@ -41,7 +43,7 @@ KINDS: dict[str, type[Record]] = {
 }
 
 
-class Entry(NamedTuple):
+class LocatedRecord(NamedTuple):
     place: str
     """The file and the line or row, for messages."""
     record: Record
@@ -56,3 +58,30 @@ def kind_named(name: object) -> str:
     if kind not in KINDS:
         raise ValueError("type must be department, member, question or answer")
     return kind
+
+
+MOMENTS = frozenset({"joined_at", "diagnosed_at", "since", "asked_at", "answered_at"})
+_NESTED = ("answers", "stages")
+_KEYWORDS = ("role", "source")
+
+
+def record_of(kind: str, fields: dict[str, Any], calendar: Calendar) -> Record:
+    """Builds a record from a file's fields. Raises ValueError, naming the field."""
+    for name in _KEYWORDS:
+        if isinstance(fields.get(name), str):
+            fields[name] = keyword(fields[name])
+    _read_moments(fields, calendar)
+    for name in _NESTED:
+        if isinstance(parts := fields.get(name), list):
+            for part in parts:
+                if isinstance(part, dict):
+                    _read_moments(part, calendar)
+    return validate(KINDS[kind], fields)
+
+
+def _read_moments(fields: dict[str, Any], calendar: Calendar) -> None:
+    for name in sorted(MOMENTS.intersection(fields)):
+        try:
+            fields[name] = calendar.read(fields[name])
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None

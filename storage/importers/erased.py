@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from sqlite3 import Connection
 
 from storage.importers.report import ImportReport
-from storage.ledger import IdKind, fingerprint
+from storage.privacy.erasure_log import IdKind, fingerprint
 
 _FOREVER = "9999"
 
@@ -21,7 +21,7 @@ _FIND = f"""CREATE TABLE staged.erased AS
 
 
 def leave_out_erased(connection: Connection, ledger: dict[str, datetime], report: ImportReport) -> dict[str, datetime]:
-    """Returns member ids that the files show to be erased people's, and that the ledger does not hold yet."""
+    """Returns member ids that the files show to be erased people's, and that the erasure log does not hold yet."""
     if not ledger:
         return {}
 

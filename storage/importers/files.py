@@ -17,7 +17,7 @@ MAX_ROWS = 2_000_000
 
 @contextmanager
 def opened(path: Path, scratch: Path) -> Iterator[IO[bytes]]:
-    """Always seekable: a gzip or a pipe is first copied to a file in `scratch` that has no name."""
+    """Opens a file so that it can seek: a gzip or a pipe is first copied to a nameless file in `scratch`."""
     try:
         with ExitStack() as stack:
             file = stack.enter_context(path.open("rb"))

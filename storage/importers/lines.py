@@ -22,7 +22,7 @@ class BadLine(CareRelayError):
 
 
 def numbered_lines(stream: IO[bytes], source: object, most: float = math.inf) -> Iterator[tuple[int, bytes]]:
-    """Without the blank ones. Never reads ahead, so that a filter can answer each line as it comes."""
+    """Yields the lines that are not blank. It never reads ahead, so that a filter can answer each as it comes."""
     for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
         if len(line) > MAX_LINE_BYTES:
             raise BadLine(source, number, f"longer than the limit of {MAX_LINE_BYTES:,} bytes")

@@ -8,8 +8,8 @@ from storage.importers.accounts import settle_accounts
 from storage.importers.erased import leave_out_erased
 from storage.importers.report import ImportReport
 from storage.importers.staging import FIELDS, KEYS
-from storage.people import Person
 from storage.store import Store
+from storage.tables.accounts import Account
 
 # Without the spaces and empty dates that the bot's own lists may have, which are no difference.
 _PLAIN_JSON = """replace(json({}), ',"since":null', '')"""
@@ -29,9 +29,9 @@ _RULES = {
 
 
 def merge(store: Store, report: ImportReport) -> dict[str, datetime]:
-    """Call it in a transaction. Returns member ids to add to the ledger of erasures once that is committed."""
+    """Moves the staged records in, within a transaction. Returns member ids for the erasure log once it commits."""
     connection = store.database.conn
-    erased_ids = leave_out_erased(connection, store.erasure.ledger.read(), report)
+    erased_ids = leave_out_erased(connection, store.erasure.log.read(), report)
     _refuse_stray_answers(connection)
     _leave_threads_alone(connection, report)
     report.changed += settle_accounts(connection, store.members)
@@ -57,14 +57,20 @@ def _refuse_stray_answers(connection: Connection) -> None:
 
 
 def _leave_threads_alone(connection: Connection, report: ImportReport) -> None:
-    """An older export would bring back what was since edited, retracted or withdrawn."""
+    """Drops staged questions that this bot handled.
+
+    An older export would bring back what was since edited, retracted or withdrawn.
+    """
     threads = "(SELECT question FROM main.threads)"
     connection.execute(f"DELETE FROM staged.answers WHERE question IN {threads}")
     report.left_to_the_bot = connection.execute(f"DELETE FROM staged.questions WHERE id IN {threads}").rowcount
 
 
 def _replaced_texts(connection: Connection) -> list[str]:
-    """Their vectors must go now, since an erasure finds vectors by the text that it removes."""
+    """Returns the texts that the import replaces.
+
+    Their vectors must go now, since an erasure finds vectors by the text that it removes.
+    """
     rows = connection.execute(
         """SELECT trim(old.title || char(10) || old.text, char(10))
            FROM staged.questions new CROSS JOIN main.questions old USING (id)
@@ -103,8 +109,11 @@ def _merge_table(connection: Connection, table: str, report: ImportReport) -> No
 
 
 def _merge_consent(connection: Connection, report: ImportReport) -> None:
-    """`consent_changed_at` stays empty: it marks a choice that was made here, which no file overrides."""
-    stranger = {name: value for name, value in vars(Person()).items() if name not in ("id", "consent")}
+    """Takes in the files' consent.
+
+    `consent_changed_at` stays empty: it marks a choice that was made here, which no file overrides.
+    """
+    stranger = {name: value for name, value in vars(Account()).items() if name not in ("id", "consent")}
     report.changed += connection.execute(
         f"""INSERT INTO main.people (id, consent, {", ".join(stranger)})
             SELECT member.telegram_id, consent, {", ".join("?" * len(stranger))}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from storage.importers.report import ImportReport
-from storage.importers.telegram_export import Post
+from storage.importers.telegram_export import ExportedMessage
 
 _STEPS = (
     # The bot's own posts are nobody's questions or answers.
@@ -48,12 +48,13 @@ class ReplyChains:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         columns = ", ".join(
-            f"{name} INTEGER" if name in ("chat", "id", "parent", "sender") else name for name in Post._fields
+            f"{name} INTEGER" if name in ("chat", "id", "parent", "sender") else name
+            for name in ExportedMessage._fields
         )
         connection.execute(f"CREATE TABLE staged.posts ({columns}, PRIMARY KEY (chat, id))")
 
-    def add(self, posts: Iterable[Post]) -> None:
-        marks = ", ".join("?" * len(Post._fields))
+    def add(self, posts: Iterable[ExportedMessage]) -> None:
+        marks = ", ".join("?" * len(ExportedMessage._fields))
         self._connection.executemany(f"INSERT OR REPLACE INTO staged.posts VALUES ({marks})", posts)
 
     def stage_threads(self, report: ImportReport) -> None:

@@ -1,3 +1,5 @@
+"""What an import did, or would do."""
+
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -6,7 +8,7 @@ from engines.records import Department
 
 @dataclass
 class ImportReport:
-    """Counters are by the singular name of what they count."""
+    """What an import did. Counters are by the singular name of what they count."""
 
     counts: Counter[str] = field(default_factory=Counter)
     """What the files hold, less what is left out."""

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from engines.errors import CareRelayError
 from engines.records import Answer, Department, Record
-from storage.importers.entries import AnswerEntry, Entry, MemberEntry, QuestionEntry
+from storage.importers.entries import AnswerEntry, LocatedRecord, MemberEntry, QuestionEntry
 
 KEYS = {"departments": ("id",), "members": ("id",), "questions": ("id",), "answers": ("question", "id")}
 FIELDS = {
@@ -43,7 +43,7 @@ def staging_area(connection: Connection) -> Iterator[None]:
         connection.execute("DETACH staged")
 
 
-def stage(connection: Connection, entries: Iterable[Entry]) -> None:
+def stage(connection: Connection, entries: Iterable[LocatedRecord]) -> None:
     for place, record in entries:
         match record:
             case QuestionEntry():

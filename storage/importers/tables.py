@@ -11,8 +11,7 @@ from engines.records import Record
 from storage.importers.cells import read_cell
 from storage.importers.columns import ANSWER_COLUMNS, HEADER_WITHIN, Header, header_of, known_columns
 from storage.importers.dates import Calendar
-from storage.importers.entries import KINDS, Entry, kind_named
-from storage.importers.fields import record_of
+from storage.importers.entries import KINDS, LocatedRecord, kind_named, record_of
 from storage.importers.files import MAX_ROWS
 from storage.importers.report import ImportReport
 from storage.importers.sheet import Cell, Sheet
@@ -21,7 +20,9 @@ _TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计"}
 _MOST_NOTES = 20
 
 
-def read_tables(sheets: Iterable[Sheet], path: Path, calendar: Calendar, report: ImportReport) -> Iterator[Entry]:
+def read_tables(
+    sheets: Iterable[Sheet], path: Path, calendar: Calendar, report: ImportReport
+) -> Iterator[LocatedRecord]:
     found = False
     for sheet in sheets:
         if header := _find_header(sheet):
@@ -53,13 +54,16 @@ def _find_header(sheet: Sheet) -> Header | None:
 
 class _Table:
     def __init__(self, sheet: Sheet, header: Header, calendar: Calendar, report: ImportReport) -> None:
-        self._sheet, self._header, self._calendar, self._report = sheet, header, calendar, report
+        self._sheet = sheet
+        self._header = header
+        self._calendar = calendar
+        self._report = report
         self._type_at = header.type_at
         self._columns = {kind: header.fields(kind) for kind in KINDS}
         self._question_above: str | None = None
         self._notes = 0
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[LocatedRecord]:
         if unused := self._header.unused():
             self._report.ignored.append(f"{self._sheet.name}: unknown columns {', '.join(unused)}")
         for number, row in self._sheet.rows:
@@ -70,7 +74,7 @@ class _Table:
                 records = list(self._records(row, place))
             except ValueError as error:
                 raise CareRelayError(f"{place}: {error}") from None
-            yield from (Entry(place, record) for record in records)
+            yield from (LocatedRecord(place, record) for record in records)
 
     def _records(self, row: Sequence[Cell], place: str) -> Iterator[Record]:
         filled = {index: cell for index, cell in enumerate(row) if not isinstance(cell, str) or cell.strip()}
@@ -90,7 +94,7 @@ class _Table:
             yield self._answer(fields) if kind == "answer" else record_of(kind, fields, self._calendar)
 
     def _is_note(self, filled: dict[int, Cell], kind: str, place: str) -> bool:
-        """A footnote or a total would otherwise become a patient."""
+        """Returns whether a row is a footnote or a total, which would otherwise become a patient."""
         first = str(next(iter(filled.values()))).strip(" :：").lower()
         if not (first in _TOTALS or (kind == "member" and len(filled) == 1)):
             return False
@@ -118,7 +122,10 @@ class _Table:
         return fields
 
     def _thread(self, fields: dict[str, Any]) -> Iterator[Record]:
-        """A row holds a question, an answer or both. An answer with no question id belongs to the question above."""
+        """Reads a row with a question, an answer or both.
+
+        An answer with no question id belongs to the question above.
+        """
         answer = {name: fields.pop(column) for column, name in ANSWER_COLUMNS.items() if column in fields}
         # A column of "no" that was filled down says nothing about a question with no answer.
         answered = any(value not in (False, "0") or name == "id" for name, value in answer.items())

@@ -38,7 +38,7 @@ class _Message(Record):
     duration_seconds: Annotated[float, Field(ge=0)] = 0
 
 
-class Post(NamedTuple):
+class ExportedMessage(NamedTuple):
     chat: int
     id: int
     parent: int | None
@@ -58,8 +58,10 @@ class _Outline:
     messages: int = 0
 
 
-def read_telegram_export(stream: IO[bytes], path: Path, calendar: Calendar, report: ImportReport) -> Iterator[Post]:
-    """Reads twice, since a chat may give its type after its messages."""
+def read_telegram_export(
+    stream: IO[bytes], path: Path, calendar: Calendar, report: ImportReport
+) -> Iterator[ExportedMessage]:
+    """Reads an export's messages. It goes through twice, since a chat may give its type after them."""
     start = 3 if stream.read(3) == b"\xef\xbb\xbf" else 0
     stream.seek(start)
     outlines = _outlines(stream, path)
@@ -78,7 +80,8 @@ def _outlines(stream: IO[bytes], path: Path) -> list[_Outline]:
     outlines: list[_Outline] = []
     chats = {prefix: _Outline(prefix, {}) for prefix in _CHATS}
     wanted = {f"{p}.{key}".lstrip("."): (p, key) for p in _CHATS for key in ("id", "type", "name", "messages.item")}
-    depth, metered = 0, _Metered(stream, path)
+    depth = 0
+    metered = _Metered(stream, path)
     try:
         for prefix, event, value in ijson.parse(metered, use_float=True):
             metered.unparsed = 0
@@ -108,7 +111,9 @@ class _Metered:
     """Stops the parser from gathering one endless value."""
 
     def __init__(self, stream: IO[bytes], path: Path) -> None:
-        self._stream, self._path, self.unparsed = stream, path, 0
+        self._stream = stream
+        self._path = path
+        self.unparsed = 0
 
     def read(self, size: int) -> bytes:
         if self.unparsed > MAX_LINE_BYTES:
@@ -119,8 +124,9 @@ class _Metered:
 
 def _posts(
     chat: dict[str, Any], messages: Iterator[Any], place: str, calendar: Calendar, report: ImportReport
-) -> Iterator[Post]:
-    kind, number = keyword(chat.get("type")), 0
+) -> Iterator[ExportedMessage]:
+    kind = keyword(chat.get("type"))
+    number = 0
     try:
         if chat.get("type") is None:
             raise ValueError("it has no type")
@@ -143,7 +149,7 @@ def _posts(
         raise CareRelayError(f"{place}{f', message {number}' if number else ''}: {error}") from None
 
 
-def _post(chat: int, fields: dict[str, Any], calendar: Calendar) -> Post:
+def _post(chat: int, fields: dict[str, Any], calendar: Calendar) -> ExportedMessage:
     text = fields.get("text")
     if isinstance(text, list):
         text = "".join(str(part.get("text") or "" if isinstance(part, dict) else part) for part in text)
@@ -154,7 +160,7 @@ def _post(chat: int, fields: dict[str, Any], calendar: Calendar) -> Post:
     media = keyword(fields.get("media_type"))
     shows = ("photo" in fields or "file" in fields) and media not in ("sticker", "animation")
     own = "forwarded_from" not in fields and not re.match(r"/[A-Za-z]", message.text)
-    return Post(
+    return ExportedMessage(
         chat=chat,
         id=message.id,
         parent=None if "reply_to_peer_id" in fields else message.reply_to_message_id,

@@ -9,6 +9,7 @@ from storage.database import FILE_NAME
 from storage.store import Store
 
 RELEASES = sorted(Path(__file__).parent.glob("release-*.sql"))
+RENAMED = {"passes": "login_tokens"}
 
 
 def counts(connection):
@@ -23,7 +24,7 @@ def test_a_released_database_opens_whole(dump, tmp_path):
         before = counts(connection)
     with closing(Store(tmp_path)) as store:
         after = counts(store.database.conn)
-        assert all(after[table] >= count for table, count in before.items())
+        assert all(after[RENAMED.get(table, table)] >= count for table, count in before.items())
         solved, waiting = store.threads[1], store.threads[2]
         assert [(one.text, one.accepted) for one in store.history[solved.question].answers] == [
             ("Oat baths helped me.", False),

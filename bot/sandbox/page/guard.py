@@ -3,7 +3,7 @@
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.sandbox.loopback import is_on_loopback
+from bot.sandbox.wire import is_on_loopback
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": (

@@ -1,15 +1,16 @@
+"""One chat as the page shows it."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.sandbox.chat import Chat
 from bot.sandbox.message import ChatMessage
 from bot.sandbox.person import Person
 from bot.sandbox.wire import Json
-from bot.sandbox.world import Press
+from bot.sandbox.world import Chat, Press
 
 
 @dataclass
-class ButtonPress:
+class PendingPress:
     message: ChatMessage
     label: str
     outcome: Press
@@ -24,7 +25,7 @@ class Pane:
     subtitle: str
     chat: Chat
     people: Sequence[Person]
-    presses: list[ButtonPress] = field(default_factory=list, init=False)
+    presses: list[PendingPress] = field(default_factory=list, init=False)
 
     def person(self, person_id: int) -> Person:
         for person in self.people:
@@ -39,7 +40,7 @@ class Pane:
         raise LookupError("That message is gone.")
 
     def press(self, person: Person, message: ChatMessage, button: Json) -> None:
-        self.presses.append(ButtonPress(message, button["text"], person.press_button(message, button)))
+        self.presses.append(PendingPress(message, button["text"], person.press_button(message, button)))
 
 
 def message_key(message: ChatMessage) -> str:

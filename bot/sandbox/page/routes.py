@@ -1,3 +1,5 @@
+"""The chat page's routes."""
+
 import asyncio
 import json
 from collections.abc import Sequence
@@ -19,7 +21,7 @@ REFRESH_SECONDS = 0.08
 
 
 def add_chat_page(sandbox: Sandbox, panes: Sequence[Pane], story: Sequence[Step], *, patience: float = 15) -> None:
-    """Call it before the sandbox starts. `patience` is how many seconds a step waits for its message."""
+    """Adds the chat page to a sandbox that has not started. A step waits `patience` seconds for its message."""
     page = ChatPage(sandbox, panes, story, patience)
     sandbox.app.middlewares.append(refuse_other_sites)
     sandbox.app.on_response_prepare.append(add_security_headers)

@@ -55,7 +55,10 @@ def _quotation(message: ChatMessage) -> Json:
 
 
 def _link(owner: Json) -> Json:
-    """A link to the bot is followed inside the sandbox; only other web links are left to the browser."""
+    """Returns a link's address for the page.
+
+    A link to the bot is followed inside the sandbox; only other web links are left to the browser.
+    """
     url = owner.get("url", "")
     if DEEP_LINK.fullmatch(url):
         return {"botLink": url}

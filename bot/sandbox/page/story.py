@@ -1,3 +1,5 @@
+"""Plays a story, one step at a time."""
+
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +15,10 @@ POINT_BEFORE_PRESS_SECONDS = 0.9
 
 @dataclass(frozen=True)
 class Step:
-    """Says `say`, presses `press`, or with neither only points. `on` is text in the message concerned."""
+    """One step of the story.
+
+    Says `say`, presses `press`, or with neither only points. `on` is text in the message concerned.
+    """
 
     caption: str
     pane: str
@@ -47,7 +52,8 @@ class Story:
         if self.busy or self.steps_done == len(self.steps):
             return
         step = self.steps[self.steps_done]
-        self.busy, self.problem = True, None
+        self.busy = True
+        self.problem = None
         try:
             await self._perform(step)
             self.steps_done += 1

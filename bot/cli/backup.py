@@ -1,0 +1,30 @@
+"""The `backup` and `restore` commands."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from bot.core.clock import wall_clock
+from bot.members.privacy import erased_notice
+from bot.settings import load_settings
+from engines.errors import CareRelayError
+from storage import backups, database
+from storage.locks import exclusively
+from storage.store import Store
+
+
+def back_up(target: Path | None) -> None:
+    folder = load_settings().data
+    if not (folder / database.FILE_NAME).exists():
+        raise CareRelayError(f"There is nothing to back up in {folder}. Check CARERELAY_DATA.")
+    with closing(Store(folder)) as store:
+        print(backups.back_up(store, wall_clock(), target))
+
+
+def restore_backup(backup: Path) -> None:
+    folder = load_settings().data
+    with ExitStack() as locks:
+        for name in ("serve", "worker", "train"):
+            refusal = f"`carerelay {name}` is using {folder}. Stop it first."
+            locks.enter_context(exclusively(folder / f"{name}.lock", refusal))
+        erased = backups.restore(backup, folder, wall_clock(), erased_notice())
+    print(f"Restored {backup}. What it replaced is in {folder / backups.FOLDER}. People erased again: {erased}.")

@@ -1,0 +1,1 @@
+"""Decides what a message, command or button is, and calls the feature that deals with it."""

@@ -1,0 +1,96 @@
+"""The buttons. Each use case returns the words to flash, if any."""
+
+from collections.abc import Callable
+from types import GenericAlias
+from typing import Annotated, Any, get_type_hints
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from bot.conversation import drafts, group_talk
+from bot.core.context import WriteContext
+from bot.core.events import ButtonPress
+from bot.core.permissions import OUT_OF_DATE, Refusal
+from bot.emergencies import alarms, doubts, taking, verdicts
+from bot.matching.live_engines import EngineContext
+from bot.members import applying, approving, journey, privacy, role_changes, welcome
+from bot.moderation import chat_review, community_settings, people, question_actions
+from bot.moderation.chat_review import as_button
+from bot.questions import admission, answering, asking, closing, departments, queue, retracting
+
+
+def _withdraw(ctx: WriteContext, press: ButtonPress, number: int) -> str:
+    outcome = closing.withdraw(ctx, press, number)
+    thread = ctx.store.threads[number]
+    doubts.take_back(ctx, thread.chat, thread.asker, ctx.store.history[thread.question].text, thread)
+    return outcome
+
+
+ACTIONS: dict[str, Callable[..., str | None]] = {
+    "offer": group_talk.take_offer,
+    "peers": asking.also_ask_peers,
+    "again": asking.ask_another_doctor,
+    "reroute": departments.offer_departments,
+    "route-page": departments.turn_page,
+    "route": departments.reroute,
+    "answer": answering.prompt_for_answer,
+    "pass": answering.pass_ping,
+    "retract": retracting.retract,
+    "refer": answering.hand_to_doctor,
+    "report": chat_review.report,
+    "urgent": alarms.mark_urgent,
+    "take": as_button(taking.take),
+    "false": chat_review.mark_false,
+    "raise": as_button(verdicts.raise_doubt),
+    "dismiss": as_button(verdicts.dismiss_doubt),
+    "write": chat_review.prompt_for_message,
+    "reassign": chat_review.offer_helpers,
+    "assign": chat_review.assign,
+    "hide": as_button(question_actions.hide),
+    "keep": as_button(question_actions.keep),
+    "end": as_button(question_actions.close),
+    "claim": queue.claim,
+    "place": drafts.choose,
+    "discard": drafts.discard,
+    "accept": closing.accept,
+    "close": closing.close,
+    "withdraw": _withdraw,
+    "consent": welcome.set_consent,
+    "apply": applying.begin,
+    "choose": applying.take_choice,
+    "pick": applying.pick_department,
+    "picked": applying.finish_departments,
+    "decide": approving.decide_pressed,
+    "people": people.turn_page,
+    "person": people.show_person,
+    "approve": as_button(role_changes.approve),
+    "pause": as_button(role_changes.pause),
+    "resume": as_button(role_changes.resume),
+    "revoke": as_button(role_changes.revoke),
+    "set": community_settings.pressed,
+    "stage": journey.set_stage,
+    "language": welcome.choose_language,
+    "forget": privacy.forget,
+}
+DESPITE_A_BAN = ("forget", "consent", "language", "withdraw", "retract")
+
+_Number = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+def _argument_reader(action: Callable[..., str | None]) -> TypeAdapter[Any]:
+    """Converts a button's arguments to the types that follow `ctx` and `press` in the use case's signature."""
+    _ctx, _press, *types, _result = get_type_hints(action).values()
+    arguments: Any = GenericAlias(tuple, tuple(_Number if type_ is int else type_ for type_ in types))
+    return TypeAdapter(arguments)
+
+
+_READERS = {name: _argument_reader(action) for name, action in ACTIONS.items()}
+
+
+def run_press(ctx: EngineContext, press: ButtonPress) -> str | None:
+    if ctx.store.people.is_banned(press.sender.id) and press.action not in DESPITE_A_BAN:
+        raise Refusal(admission.BANNED)
+    try:
+        arguments = _READERS[press.action].validate_python(press.arguments)
+    except (KeyError, ValidationError):
+        raise Refusal(OUT_OF_DATE) from None
+    return ACTIONS[press.action](ctx, press, *arguments)

@@ -1,0 +1,1 @@
+"""What every feature builds on: events, outgoing messages, permissions and translation."""

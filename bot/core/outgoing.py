@@ -1,0 +1,91 @@
+"""What the bot says. Text is never markup here, so nothing that a person wrote can become any."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from storage.tables.outbox import Body
+
+PART_LIMIT = 4096
+
+
+class Line(NamedTuple):
+    text: str
+    style: Literal["plain", "bold", "italic", "quote"] = "plain"
+
+
+def bold(text: str) -> Line:
+    return Line(text, "bold")
+
+
+def italic(text: str) -> Line:
+    return Line(text, "italic")
+
+
+def quote(text: str) -> Line:
+    return Line(text, "quote")
+
+
+class Button(NamedTuple):
+    label: str
+    data: str = ""
+    url: str = ""
+
+
+def button(label: str, action: str, *arguments: object) -> Button:
+    return Button(label, ":".join(map(str, (action, *arguments))))
+
+
+def preview(text: str, length: int = 160) -> str:
+    flat = " ".join(text.split())
+    return flat if len(flat) <= length else flat[: length - 1] + "…"
+
+
+@dataclass(frozen=True)
+class Message:
+    lines: Sequence[Line | str]
+    """Empty ones are left out."""
+    buttons: Sequence[Sequence[Button]] = ()
+    asks_for_reply: bool = False
+    silent: bool = False
+
+    def bodies(self) -> list[Body]:
+        """Splits it into parts that each fit in a chat message. The last carries the buttons."""
+        lines = [Line(line) if isinstance(line, str) else line for line in self.lines]
+        bodies: list[Body] = [{"lines": part, "silent": self.silent} for part in _parts(lines)]
+        bodies[-1] |= {"buttons": [row for row in self.buttons if row], "asks_for_reply": self.asks_for_reply}
+        return bodies
+
+
+def _size(text: str) -> int:
+    """Returns the length in UTF-16 units, which is safe whichever way Telegram counts."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    part: list[Line] = []
+    room = PART_LIMIT
+    for text, style in lines:
+        while text.strip():
+            piece = text if _size(text) <= room else _head(text, room)
+            if piece.strip():
+                part.append(Line(piece, style))
+                room -= _size(piece) + 1
+            text = text[len(piece) :]
+            if text.strip() and part:
+                yield part
+                part = []
+                room = PART_LIMIT
+    if part:
+        yield part
+
+
+def _head(text: str, room: int) -> str:
+    """Returns as much as fits, up to a line or a word where there is one, or nothing if little room is left."""
+    if room < PART_LIMIT // 4:
+        return ""
+    fitting = text.encode("utf-16-le")[: 2 * room].decode("utf-16-le", "ignore")
+    for boundary in ("\n", "。", " "):
+        if (end := fitting.rfind(boundary)) > len(fitting) // 2:
+            return fitting[: end + 1]
+    return fitting

@@ -1,0 +1,59 @@
+"""The community's settings, and the bot's fixed limits and waits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from bot.core.translation import N_
+from storage.store import Store
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How the bot behaves. Moderators can set the first group of these."""
+
+    emergency_number: str = ""
+    crisis_number: str = ""
+    terms: str = ""
+    members_only: bool = False
+    time_zone: str = "UTC+00:00"
+    stages: Sequence[str] = (N_("diagnosis"), N_("treatment"), N_("recovery"), N_("long-term"))
+    wave_size: int = 2
+    """Doctors, and as many peers."""
+    wave_minutes: int = 30
+    questions_per_day: int = 10
+    retention_days: int = 730
+    """0 keeps threads for ever."""
+
+    waves: int = 3
+    open_ping_cap: int = 5
+    ping_lifetime: timedelta = timedelta(days=1)
+    spread_window: timedelta = timedelta(days=7)
+    nearby_departments: int = 3
+    sure_from: float = 0.5
+    similar_from: float = 0.6
+    low_score: float = 0.15
+    idle_after: timedelta = timedelta(days=7)
+    draft_wait: timedelta = timedelta(minutes=10)
+    fragment_gap: timedelta = timedelta(seconds=90)
+    application_wait: timedelta = timedelta(hours=1)
+    applications_per_month: int = 3
+    offer_cooldown: timedelta = timedelta(minutes=30)
+    reminder_gaps: tuple[timedelta, ...] = (*[timedelta(minutes=5)] * 6, timedelta(minutes=30))
+    """Between an alert's reminders. The last gap repeats."""
+
+    @property
+    def wave_gap(self) -> timedelta:
+        return timedelta(minutes=self.wave_minutes)
+
+
+class CommunitySettings:
+    """The policy in force: the defaults, with what moderators have set."""
+
+    def __init__(self, store: Store, defaults: Policy) -> None:
+        self._store = store
+        self._defaults = defaults
+        self.reload()
+
+    def reload(self) -> None:
+        self.current = replace(self._defaults, **self._store.preferences.all())

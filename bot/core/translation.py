@@ -1,0 +1,68 @@
+"""Messages in a person's language, from Babel catalogues. What a catalogue lacks stays in English."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import Translations
+
+from bot.core.events import Sender
+from storage.store import Store
+
+Translate = Callable[[str], str]
+
+LOCALES = Path(__file__).parents[1] / "locales"
+
+
+def N_(message: str) -> str:
+    """Marks a message for the catalogue, to be translated where it is used."""
+    return message
+
+
+class Catalogues:
+    def __init__(self, folder: Path = LOCALES) -> None:
+        self._languages = {path.stem.lower(): _compile(path) for path in folder.glob("*.po")}
+        self.languages = ["en", *sorted(self._languages)]
+
+    def translator(self, language: str) -> Translate:
+        """Returns the function that translates into a language, given by Telegram's tag, such as `pt-br`."""
+        tag = language.lower()
+        return self._languages.get(tag) or self._languages.get(tag.partition("-")[0]) or N_
+
+
+def _compile(path: Path) -> Translate:
+    compiled = io.BytesIO()
+    with path.open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return Translations(compiled).gettext
+
+
+@dataclass(frozen=True)
+class Translator:
+    """Finds each reader's language."""
+
+    store: Store
+    catalogues: Catalogues
+    community_number: Callable[[], str]
+    """The emergency number that moderators have set, if any."""
+
+    def language_of(self, reader: int | Sender | None) -> str:
+        """Returns the tag of the language that they chose, or else that of their Telegram."""
+        known = self.store.people.get(reader.id if isinstance(reader, Sender) else reader or 0)
+        speaker = reader if isinstance(reader, Sender) and reader.language else known
+        return (known and known.chosen_language) or (speaker.language if speaker else "")
+
+    def for_reader(self, reader: int | Sender | None) -> Translate:
+        return self.catalogues.translator(self.language_of(reader))
+
+    def translate(self, message: str, reader: int | Sender | None, **blanks: object) -> str:
+        """Translates a marked message, and fills its blanks. `{emergency}` is filled without being given."""
+        _ = self.for_reader(reader)
+        return _(message).format(emergency=self.emergency_number(_), **blanks)
+
+    def emergency_number(self, _: Translate) -> str:
+        return self.community_number() or _("your local emergency number")

@@ -1,0 +1,1 @@
+"""Screening, the advice to the person, and the alert to moderators."""

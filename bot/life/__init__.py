@@ -1,1 +1,0 @@
-"""The life of a question, free of Telegram."""

@@ -1,0 +1,1 @@
+"""The loaded models, and which helpers are free."""

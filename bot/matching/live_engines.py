@@ -1,0 +1,168 @@
+"""The engines as the chat and the filters call them, joined to what the store knows."""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from threadpoolctl import threadpool_limits
+
+from bot.core.context import WriteContext
+from bot.matching.candidate_pool import CandidatePool, MatchQuery, SeniorPool
+from bot.matching.loaded_models import LoadedModels
+from engines.acceptance.scorer import AnswerScore
+from engines.community import Community
+from engines.directory import Directory
+from engines.doctors.starter import StarterDoctors
+from engines.helpers.starter import StarterPeers
+from engines.ranking import Match, Ranker
+from engines.records import Member, Question
+from engines.resources import TextResources
+from engines.routing.router import Router
+from engines.screening.screener import Screener
+from engines.text.encoder import Vector
+from engines.text.reading import Reading
+from engines.trainable import Kind
+from engines.workload import Workload
+from storage.community import directory_of, load_community, load_departments_only, read_stored
+from storage.live_models import compatible_models
+from storage.store import Store
+from storage.tables.models import ENGINES, Model
+
+log = logging.getLogger(__name__)
+
+# Following new answers may take at most this share of a core.
+REFRESH_SHARE = 0.05
+
+
+class LiveEngines:
+    def __init__(self, store: Store, resources: TextResources, pins: Mapping[str, Kind | None], serving: bool) -> None:
+        """Loads the engines for the bot, if `serving`, or else for a filter.
+
+        The bot keeps the vectors that it makes. Until its first refresh it has the router, and starters that have read
+        no history, since a large one takes minutes. A filter stores nothing, and loads each part on first use.
+        """
+        # A question's products are too small to share out: waking BLAS's threads costs more than they save.
+        threadpool_limits(1)
+        self._store = store
+        self._resources = resources
+        self._pins = pins
+        self._serving = serving
+        self.built_in_departments = resources.lexicon.departments
+        self._revision: int | None = None
+        self._rested_at = 0.0
+        self._readings: dict[str, Reading] = {}
+        if serving:
+            starters: dict[str, Kind | None] = {**dict.fromkeys(ENGINES, "starter"), "router": pins.get("router")}
+            self.models = LoadedModels(store, resources, starters, load_departments_only(store, resources)).load_all()
+        else:
+            self.models = LoadedModels(store, resources, pins, load_community(store, resources, keep_vectors=False))
+
+    def refresh(self, store: Store) -> None:
+        """Takes in new history and models. It may run beside the serving thread, given another connection."""
+        started = time.monotonic()
+        revision = store.history.revision()
+        grown = revision != self._revision and started >= self._rested_at
+        if grown or not self.models.has_models_for(
+            store.models.good_ids(), directory_of(store, self._resources.lexicon)
+        ):
+            community = load_community(store, self._resources, self._serving)
+            self.models = LoadedModels(store, self._resources, self._pins, community, self.models).load_all()
+            self._revision = revision
+            self._rested_at = started + (time.monotonic() - started) / REFRESH_SHARE
+            store.models.delete_retired_files()
+
+    @property
+    def directory(self) -> Directory:
+        return self.models.directory
+
+    @property
+    def router(self) -> Router:
+        return self.models.router
+
+    @property
+    def screener(self) -> Screener:
+        return self._resources.screener
+
+    def live_record(self, store: Store, name: str) -> Model | None:
+        return next(iter(compatible_models(store, name, self.models.basis, self._pins.get(name))), None)
+
+    def read(self, text: str) -> Reading:
+        """Segments and embeds a text. Nothing is stored unless `keep` is called."""
+        reading = self._readings.get(text) or read_stored(self._store, self._resources.reader, text)
+        if self._serving:
+            self._readings[text] = reading
+        return reading
+
+    def stored_vector(self, text: str) -> Vector | None:
+        return self._store.vectors.get(text, self._resources.reader.encoder.version)
+
+    def keep(self, reading: Reading) -> Reading:
+        if self._serving:
+            self._store.vectors.put(reading.text, self._resources.reader.encoder.version, reading.vector)
+        return reading
+
+    def clear_readings(self) -> None:
+        """Forgets the texts that were read.
+
+        Within one piece of work a text passes through the encoder once. Its token vectors are kept no longer.
+        """
+        self._readings.clear()
+
+    def doctors(self, members: Sequence[Member], starter_only: bool = False) -> CandidatePool:
+        ranker = self.models.doctors
+        if starter_only or not _knows(ranker, members):
+            ranker = StarterDoctors().ranker(self._only(members))
+        return CandidatePool(ranker, members)
+
+    def peers(self, members: Sequence[Member], starter_only: bool = False) -> SeniorPool:
+        ranker = self.models.peers
+        if starter_only or not _knows(ranker, members):
+            ranker = StarterPeers().ranker(self._only(members))
+        return SeniorPool(ranker, members, self._store)
+
+    def rank(
+        self, role: str, members: Sequence[Member], query: MatchQuery, workload: Workload, count: int
+    ) -> list[Match]:
+        """Returns the best `count` of the members. If the trained model fails, the starter ranks instead."""
+        if not members:
+            return []
+        panel = self.doctors if role == "doctor" else self.peers
+        try:
+            return panel(members).rank(query, workload, count)
+        except Exception:
+            log.exception("The live model could not rank %ss, so the starter did", role)
+            return panel(members, starter_only=True).rank(query, workload, count)
+
+    def route(self, question: Question, reading: Reading) -> dict[str, float]:
+        try:
+            return self.router.route(question, reading)
+        except Exception:
+            log.exception("The live model could not route, so the starter did")
+            return self.models.starter_router.route(question, reading)
+
+    def score(self, question: Question) -> list[AnswerScore]:
+        authors = filter(None, (self._store.members.get(answer.author) for answer in question.answers))
+        return self.models.scorer.score(question, {author.id: author for author in authors}, self._read_and_keep)
+
+    def _only(self, members: Sequence[Member]) -> Community:
+        return replace(self.models.community, members=members, read=self._read_and_keep, load_history=list)
+
+    def _read_and_keep(self, texts: Sequence[str]) -> list[Reading]:
+        return [self.keep(self.read(text)) for text in texts]
+
+
+def _knows(ranker: Ranker, members: Sequence[Member]) -> bool:
+    """Returns whether the ranker has these members as they are now.
+
+    Until the next refresh takes in a member who is new or has changed, the starter stands in.
+    """
+    roster = ranker.roster
+    return all(member.id in roster.places and roster.members[roster.places[member.id]] == member for member in members)
+
+
+@dataclass(kw_only=True)
+class EngineContext(WriteContext):
+    """The context of use cases that screen, route, rank or score."""
+
+    engines: LiveEngines

@@ -1,0 +1,1 @@
+"""Joining, volunteering, roles and privacy."""

@@ -1,0 +1,101 @@
+"""A helper's own settings."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from bot.core.context import ReadContext, WriteContext
+from bot.core.events import IncomingMessage
+from bot.core.permissions import Refusal
+from bot.core.quiet_hours import parse_quiet_hours
+from bot.core.translation import N_
+from bot.matching.languages import parse_languages
+from bot.questions import waves
+from storage.tables.accounts import Account
+
+UNTIL_RESUMED = datetime(9999, 1, 1, tzinfo=UTC)
+HIGHEST_CAP = 20
+HOURS_EXAMPLE = N_("Write your quiet hours with a time zone, like 22:00-07:00 Europe/London or 23-6 UTC+8.")
+
+
+def pause(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    helper = _helper(ctx, incoming)
+    _ = ctx.i18n.for_reader(incoming.sender)
+    span = re.fullmatch(r"([1-9]\d{0,2})\s*(?:(h)(?:ours?)?|d(?:ays?)?)", incoming.text.lower())
+    if incoming.text and not span:
+        raise Refusal(N_("Send /pause alone, or with a length such as /pause 8h or /pause 3d."))
+    until = ctx.clock() + timedelta(hours=int(span[1]) * (1 if span[2] else 24)) if span else UNTIL_RESUMED
+    pause_until(ctx, helper, until)
+    words = _("Paused for {span}.").format(span=incoming.text) if span else _("Paused.")
+    ctx.messenger.reply(incoming, words + " " + _("Your open questions go to others. Send /resume when you are back."))
+
+
+def resume(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    pause_until(ctx, _helper(ctx, incoming), None)
+    ctx.messenger.reply(
+        incoming, ctx.i18n.translate(N_("Welcome back. You will get questions again."), incoming.sender)
+    )
+
+
+def pause_until(ctx: WriteContext, helper: Account, until: datetime | None) -> None:
+    ctx.store.people.update(helper, paused_until=until)
+    ctx.changes.dispatch_due = True
+    for ping in ctx.store.pings.open_for(helper.id) if until else ():
+        waves.replace_ping(ctx, ping, "released")
+
+
+def set_cap(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    helper = _helper(ctx, incoming)
+    _ = ctx.i18n.for_reader(incoming.sender)
+    if incoming.text:
+        if incoming.text not in map(str, range(1, HIGHEST_CAP + 1)):
+            raise Refusal(N_("Send a number from 1 to 20, like /cap 3."))
+        ctx.store.people.update(helper, cap=int(incoming.text))
+        ctx.changes.dispatch_due = True
+    words = _("You hold at most {count} open questions. Change it like /cap 3.")
+    ctx.messenger.reply(incoming, words.format(count=helper.cap or ctx.policy.open_ping_cap))
+
+
+def toggle_digest(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    helper = _helper(ctx, incoming)
+    _ = ctx.i18n.for_reader(incoming.sender)
+    ctx.store.people.update(helper, digest_only=not helper.digest_only)
+    ctx.changes.dispatch_due = True
+    once = _("Instead of pings, you will get one list a day of what is waiting. Send /digest again to go back.")
+    ctx.messenger.reply(incoming, once if helper.digest_only else _("You will be pinged as questions come."))
+
+
+def set_languages(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    member = ctx.store.members.enrol(_helper(ctx, incoming).id, ctx.clock())
+    _ = ctx.i18n.for_reader(incoming.sender)
+    tags = parse_languages(incoming.text) if incoming.text else list(member.languages)
+    ctx.store.members.amend(member, languages=tags)
+    words = _("You get questions in these languages first: {languages}. Change them like /reads English, Chinese.")
+    ctx.messenger.reply(incoming, words.format(languages=", ".join(tags) or _("As in Telegram")))
+
+
+def set_hours(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    helper = _helper(ctx, incoming)
+    _ = ctx.i18n.for_reader(incoming.sender)
+    if incoming.text:
+        try:
+            hours = None if incoming.text.lower() == "off" else parse_quiet_hours(incoming.text)
+        except ValueError:
+            raise Refusal(HOURS_EXAMPLE) from None
+        ctx.store.people.update(helper, quiet_hours=hours)
+        ctx.changes.dispatch_due = True
+    words = _("Your quiet hours: {hours}. Change them like /hours 22:00-07:00 Europe/London, or /hours off.")
+    ctx.messenger.reply(incoming, words.format(hours=helper.quiet_hours or _("none")))
+
+
+def toggle_name(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    helper = _helper(ctx, incoming)
+    _ = ctx.i18n.for_reader(incoming.sender)
+    ctx.store.people.update(helper, named=not helper.named)
+    state = _("Your next answers will carry your name.") if helper.named else _("Your next answers will be unnamed.")
+    ctx.messenger.reply(incoming, state + " " + _("Send /name again to change that."))
+
+
+def _helper(ctx: ReadContext, incoming: IncomingMessage) -> Account:
+    if not ctx.roles.role_of(incoming.chat):
+        raise Refusal(N_("That is for approved helpers. Send /apply to become one."))
+    return ctx.store.people[incoming.chat]

@@ -1,0 +1,49 @@
+"""An imported helper binds their Telegram account with a one-time link."""
+
+from bot.core import permissions
+from bot.core.audit_log import log_action
+from bot.core.context import WriteContext
+from bot.core.events import IncomingMessage
+from bot.core.outgoing import Message, bold, button
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
+from storage.tables.outbox import MessageKind
+
+PREFIX = "join_"
+
+
+def list_invitations(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    moderator = permissions.require_moderator(ctx, incoming.sender)
+    _ = ctx.i18n.for_reader(incoming.sender)
+    lines = [
+        f"{one.name or one.id}: {ctx.bot.link(PREFIX + secret)}" for one, secret in ctx.store.members.invitations()
+    ]
+    if not lines:
+        raise Refusal(N_("Every imported helper has a Telegram account already."))
+    log_action(ctx, moderator, "list-invitations")
+    warning = _("Send each link only to its owner. Whoever opens it first becomes that helper.")
+    ctx.messenger.reply(incoming, Message([bold(warning), *lines]))
+
+
+def accept(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    if ctx.roles.role_of(incoming.chat):
+        raise Refusal(N_("You are a helper already, so that invitation is still unused."))
+    try:
+        member = ctx.store.members.bind(incoming.text.removeprefix(PREFIX), incoming.chat)
+    except ValueError:
+        raise Refusal(N_("Your account already belongs to another imported member. Please ask a moderator.")) from None
+    if member is None:
+        raise Refusal(N_("That invitation has been used, or does not exist. Please ask a moderator."))
+    words = N_("{name} has used the invitation for {member}.")
+    waiting = "" if member.verified else N_("They get no questions until you approve them.")
+    ctx.messenger.tell_moderators(
+        lambda _: Message(
+            [
+                _(words).format(name=ctx.store.people[incoming.chat].name, member=member.name or member.id),
+                waiting and _(waiting),
+            ],
+            [[button(_("Review"), "person", incoming.chat)]],
+        ),
+        MessageKind.INVITATION_USED,
+        incoming.chat,
+    )

@@ -1,0 +1,92 @@
+"""What is kept about a person: they can read about it, have it, and erase it."""
+
+from datetime import timedelta
+
+from pydantic_core import to_json
+
+from bot.core.context import WriteContext
+from bot.core.events import ButtonPress, IncomingMessage
+from bot.core.outgoing import Line, Message, bold, button
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
+from bot.matching.live_engines import EngineContext
+from bot.questions import retracting, waves
+from jobs.schedule import DAYS_TO_LEAVE_BACKUPS, DAYS_TO_LEAVE_MODELS
+from storage.privacy.personal_data import personal_data
+from storage.tables.outbox import Body
+
+EXPIRED_AT_ONCE = 200
+
+
+def erased_notice() -> Body:
+    # One body for every reader, so it is in both languages.
+    return Message(["🗑 Erased on request · 已应要求删除"]).bodies()[0]
+
+
+def explain(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    _ = ctx.i18n.for_reader(incoming.sender)
+    days = ctx.policy.retention_days
+    lines: list[Line | str] = [
+        bold(_("What I keep")),
+        _("• Your Telegram id, name and language; your questions, answers and follow-ups; any application or stage."),
+        _("• Photos, files and voice stay with Telegram. I keep only which message they were in."),
+        _("• Other talk in a group is checked for emergencies and not kept, unless it raises an alert or a doubt."),
+        _("• For that check I hold your last few messages in memory for ten minutes."),
+        bold(_("Who sees it")),
+        _("• Helpers and moderators read your question without your name. A group question is public in that group."),
+        _("• In a possible emergency, the moderator who handles it can see your name."),
+        _("• Moderators can read a message that I doubt: with your name if it is from a group, and otherwise without."),
+        _("• I learn from your messages only if you agree. /learning changes that."),
+        bold(_("For how long")),
+        _("• A question is erased {days} days after it ends.").format(days=days)
+        if days
+        else _("• Questions are kept until you erase them."),
+        _("• A doubtful message stays on the moderators' list for two days at most."),
+        _("• /mydata sends you everything that I keep about you. /forget erases it."),
+    ]
+    ctx.messenger.reply(incoming, Message(lines))
+
+
+def send_personal_data(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    data = to_json(personal_data(ctx.store.database, incoming.chat), indent=2).decode()
+    caption = ctx.i18n.translate(N_("Everything that I keep about you."), incoming.sender)
+    ctx.messenger.send_file(incoming.chat, "carerelay-my-data.json", data, caption)
+
+
+def offer_to_forget(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    _ = ctx.i18n.for_reader(incoming.sender)
+    words = _(
+        "This erases your questions, answers, roles and settings at once, and cannot be undone. Open questions will "
+        "get no answer. It all leaves the trained models within {models} days and the backups within {backups}. What "
+        "you wrote in Telegram yourself is yours to delete there."
+    ).format(models=DAYS_TO_LEAVE_MODELS, backups=DAYS_TO_LEAVE_BACKUPS)
+    ctx.messenger.reply(incoming, Message([words], [[button(_("Erase everything"), "forget", incoming.chat)]]))
+
+
+def forget(ctx: EngineContext, press: ButtonPress, person: int) -> str:
+    if person != press.sender.id:
+        raise Refusal(N_("That button is for somebody else."))
+    store = ctx.store
+    farewell = ctx.i18n.translate(N_("Done. Your data is erased."), press.sender)
+    for ping in store.pings.open_for(person):
+        waves.replace_ping(ctx, ping, "cancelled")
+    for reply in store.replies.visible_by(person):
+        if store.threads[reply.thread].state == "open":
+            retracting.take_down(ctx, reply, hidden=False)
+    touched = ctx.changes.threads | store.erasure.forget(person, ctx.clock(), erased_notice())
+    ctx.changes.threads = {number for number in touched if store.threads.get(number)}
+    ctx.recent.forget(person)
+    ctx.changes.dispatch_due = True
+    ctx.messenger.send(person, farewell)
+    return N_("Erased.")
+
+
+def erase_expired(ctx: WriteContext) -> int:
+    """Erases a batch of threads that are past retention, and returns how many."""
+    if not ctx.policy.retention_days:
+        return 0
+    cutoff = ctx.clock() - timedelta(days=ctx.policy.retention_days)
+    threads = ctx.store.threads.ended_before(cutoff, EXPIRED_AT_ONCE)
+    for thread in threads:
+        ctx.store.erasure.erase_question(thread.question, None)
+    return len(threads)

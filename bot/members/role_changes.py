@@ -1,0 +1,103 @@
+"""What moderators do to people's roles. The chat and the console share it, and each takes a checked moderator."""
+
+from bot.core.audit_log import log_action
+from bot.core.context import WriteContext
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
+from bot.members import availability
+from bot.questions import waves
+from storage.store import Store
+from storage.tables.accounts import Account
+
+# Each costs an edit, and a chat takes about one a second.
+PINGS_TAKEN_BACK = 100
+WELCOME = N_(
+    "🎉 You are approved. Questions will come to this chat: reply to one to answer it, or pass. "
+    "/queue shows what is waiting, and /pause gives you a break."
+)
+
+
+def promote(ctx: WriteContext, moderator: int, id: int) -> str:
+    person = _known(ctx.store, id)
+    ctx.store.people.update(person, moderator=True)
+    _record(ctx, moderator, "add-moderator", id, N_("You are now a moderator. Send /help to see what you can do."))
+    if person.reachable:
+        return N_("They are now a moderator.")
+    return N_("They are now a moderator. They must send me /start in private before I can alert them.")
+
+
+def approve(ctx: WriteContext, moderator: int, id: int) -> str:
+    """Approves a helper who was imported unverified, or revoked. Applications go through `approving`."""
+    member = ctx.store.members.of_person(_known(ctx.store, id).id)
+    if member is None or member.role == "patient" or member.verified or ctx.store.people.is_banned(id):
+        raise Refusal(N_("There is nothing to approve."))
+    ctx.store.members.approve(member)
+    ctx.changes.dispatch_due = True
+    _record(ctx, moderator, "approve", id, WELCOME)
+    return N_("Approved.")
+
+
+def revoke(ctx: WriteContext, moderator: int, id: int) -> str:
+    person = _known(ctx.store, id)
+    if not person.moderator and not ctx.roles.role_of(id):
+        raise Refusal(N_("They have no role that I can take away. The owner is set in CARERELAY_OWNER."))
+    end_roles(ctx, person, as_moderator_too=True)
+    _record(ctx, moderator, "revoke", id, N_("A moderator has ended your role here. You can still ask questions."))
+    return N_("Revoked.")
+
+
+def pause(ctx: WriteContext, moderator: int, id: int) -> str:
+    availability.pause_until(ctx, _known(ctx.store, id), availability.UNTIL_RESUMED)
+    _record(ctx, moderator, "pause", id, N_("A moderator has paused your questions. Send /resume when you are ready."))
+    return N_("Paused.")
+
+
+def resume(ctx: WriteContext, moderator: int, id: int) -> str:
+    availability.pause_until(ctx, _known(ctx.store, id), None)
+    _record(ctx, moderator, "resume", id, N_("A moderator has ended your pause. /pause starts another."))
+    return N_("They will get questions again.")
+
+
+def ban(ctx: WriteContext, moderator: int, id: int, thread: int | None) -> str:
+    """Bans someone, and ends their roles. The log names the `thread` that they were known by, if any, and not them."""
+    if id in (ctx.roles.owner, moderator):
+        raise Refusal(N_("You cannot ban yourself or the owner."))
+    end_roles(ctx, _known(ctx.store, id), as_moderator_too=True)
+    ctx.store.people.set_banned(id, True)
+    log_action(ctx, moderator, "ban", person=None if thread else id, thread=thread)
+    return N_("Banned. They will get emergency advice and nothing else.")
+
+
+def unban(ctx: WriteContext, moderator: int, id: int, thread: int | None) -> str:
+    ctx.store.people.set_banned(id, False)
+    log_action(ctx, moderator, "unban", person=None if thread else id, thread=thread)
+    return N_("They can ask again.")
+
+
+def end_roles(ctx: WriteContext, person: Account, as_moderator_too: bool) -> None:
+    member = ctx.store.members.of_person(person.id)
+    if member and member.role != "patient":
+        ctx.store.members.revoke(member)
+    if as_moderator_too:
+        ctx.store.people.update(person, moderator=False)
+    if person.id not in ctx.roles.moderators():
+        ctx.store.login_tokens.end_all(person.id)
+        ctx.store.outbox.drop_privileged(person.id)
+    take_questions_from(ctx, person.id)
+
+
+def take_questions_from(ctx: WriteContext, helper: int) -> None:
+    for ping in ctx.store.pings.in_open_threads(helper):
+        waves.replace_ping(ctx, ping, "cancelled")
+    waves.end_pings(ctx, ctx.store.pings.latest_for(helper, PINGS_TAKEN_BACK), "cancelled")
+
+
+def _known(store: Store, id: int) -> Account:
+    if (person := store.people.get(id)) is None:
+        raise Refusal(N_("I do not know that id. Ask them to send me /start first."))
+    return person
+
+
+def _record(ctx: WriteContext, moderator: int, action: str, person: int, news: str) -> None:
+    log_action(ctx, moderator, action, person=person)
+    ctx.messenger.send(person, ctx.i18n.for_reader(person)(news))

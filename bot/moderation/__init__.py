@@ -1,0 +1,1 @@
+"""What moderators see and do. The chat and the console share it."""

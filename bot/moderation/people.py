@@ -1,0 +1,113 @@
+"""Moderating people from the chat."""
+
+import re
+from collections.abc import Callable
+
+from bot.core import permissions
+from bot.core.context import ReadContext, WriteContext
+from bot.core.events import ButtonPress, IncomingMessage
+from bot.core.outgoing import Message, button, preview
+from bot.core.permissions import Refusal
+from bot.core.pickers import paged
+from bot.core.translation import N_, Translate
+from bot.matching.live_engines import EngineContext
+from bot.members import approving
+from engines.records import Member
+from storage.tables.accounts import Account
+
+
+def as_command(action: Callable[[EngineContext, int, int], str]) -> Callable[[EngineContext, IncomingMessage], None]:
+    def run(ctx: EngineContext, incoming: IncomingMessage) -> None:
+        moderator = permissions.require_moderator(ctx, incoming.sender)
+        ctx.messenger.reply(
+            incoming, ctx.i18n.for_reader(moderator)(action(ctx, moderator, _person_meant(ctx, incoming)))
+        )
+
+    return run
+
+
+def as_ban_command(
+    action: Callable[[EngineContext, int, int, int | None], str],
+) -> Callable[[EngineContext, IncomingMessage], None]:
+    """Makes a command of a ban or an unban.
+
+    These take a question's number too, since a private asker has no name to go by.
+    """
+
+    def run(ctx: EngineContext, incoming: IncomingMessage) -> None:
+        moderator = permissions.require_moderator(ctx, incoming.sender)
+        number = re.fullmatch(r"#(\d{1,12})", incoming.text)
+        thread = ctx.store.threads.get(int(number[1])) if number else None
+        person = thread.asker if thread else _person_meant(ctx, incoming)
+        ctx.messenger.reply(
+            incoming, ctx.i18n.translate(action(ctx, moderator, person, thread.id if thread else None), moderator)
+        )
+
+    return run
+
+
+def list_people(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    permissions.require_moderator(ctx, incoming.sender)
+    ctx.messenger.reply(incoming, _people(ctx, 0, ctx.i18n.for_reader(incoming.sender)))
+    approving.show_applications(ctx, incoming)
+
+
+def turn_page(ctx: WriteContext, press: ButtonPress, page: int) -> None:
+    permissions.require_moderator(ctx, press.sender)
+    ctx.messenger.replace_pressed(press, _people(ctx, page, ctx.i18n.for_reader(press.sender)))
+
+
+def show_person(ctx: WriteContext, press: ButtonPress, id: int) -> None:
+    moderator = permissions.require_moderator(ctx, press.sender)
+    person = permissions.existing(ctx.store.people.get(id))
+    _ = ctx.i18n.for_reader(moderator)
+    lines = [
+        f"{person.name} ({person.id}) · {_roles_of(ctx, person, _)}",
+        _("Open questions: {count}.").format(count=len(ctx.store.pings.open_for(id))),
+    ]
+    buttons = [button(_(label), action, id) for action, label in options(ctx, person).items()]
+    ctx.messenger.send(moderator, Message(lines, [buttons]))
+
+
+def options(ctx: ReadContext, person: Account) -> dict[str, str]:
+    """Returns the actions that make sense for someone now, with their labels."""
+    member = ctx.store.members.of_person(person.id)
+    helping = ctx.roles.role_of(person.id)
+    found = {}
+    if member and member.role != "patient" and not helping:
+        found["approve"] = N_("Approve")
+    if helping:
+        found |= {"resume": N_("Resume")} if person.is_paused(ctx.clock()) else {"pause": N_("Pause")}
+    return found | ({"revoke": N_("Revoke")} if helping or person.moderator else {})
+
+
+def roles(ctx: ReadContext, member: Member | None, person: Account | None, _: Translate) -> str:
+    names = []
+    if member and member.role != "patient":
+        names.append(_("clinician") if member.role == "doctor" else _("peer helper"))
+        if not member.verified:
+            names.append(_("not approved"))
+        elif person and person.is_paused(ctx.clock()):
+            names.append(_("paused"))
+    return ", ".join([*names, _("moderator")] if person and person.id in ctx.roles.moderators() else names)
+
+
+def _roles_of(ctx: ReadContext, person: Account, _: Translate) -> str:
+    return roles(ctx, ctx.store.members.of_person(person.id), person, _)
+
+
+def _person_meant(ctx: WriteContext, incoming: IncomingMessage) -> int:
+    if incoming.text.isdecimal() and len(incoming.text) < 17:
+        return int(incoming.text)
+    if not incoming.text and incoming.reply_to and incoming.reply_to.sender:
+        return ctx.register(incoming.reply_to.sender).id
+    raise Refusal(N_("Send this as a reply to one of their messages, or with the id that their /help shows."))
+
+
+def _people(ctx: ReadContext, page: int, _: Translate) -> Message:
+    choices = [
+        button(f"{preview(person.name, 20)} · {_roles_of(ctx, person, _)}", "person", person.id)
+        for person in ctx.store.people.with_a_role()
+    ]
+    title = _("Helpers and moderators: {count}.").format(count=len(choices))
+    return Message([title], paged(choices, page, lambda arrow, other: button(arrow, "people", other)))

@@ -1,1 +1,0 @@
-"""Joining, volunteering and moderating, free of Telegram."""

@@ -1,0 +1,1 @@
+"""A question from its asking to its closing: pings, answers and follow-ups."""

@@ -1,0 +1,77 @@
+"""Opens a question's thread, and widens it when the asker wants more people."""
+
+import uuid
+
+import numpy as np
+
+from bot.core.context import WriteContext
+from bot.core.events import ButtonPress, IncomingMessage, Sender
+from bot.core.permissions import Refusal, own_open_thread
+from bot.core.translation import N_
+from bot.matching.languages import language_of_question
+from bot.matching.live_engines import EngineContext
+from bot.questions import attachments, departments, waves
+from bot.questions.fragments import NO_WORDS
+from engines.records import Question
+from engines.text.reading import Reading
+from storage.tables.threads import Thread
+
+
+def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, reading: Reading) -> Thread:
+    now = ctx.clock()
+    asker = ctx.register(sender)
+    author = ctx.store.members.enrol(asker.id, now).id
+    question = Question(
+        id=uuid.uuid4().hex, author=author, asked_at=now, title="" if incoming.text else NO_WORDS, text=incoming.text
+    )
+    ctx.store.history.save(question, "chat", incoming.private, None if incoming.private else incoming.chat)
+    attachments.keep(ctx.store, incoming)
+    department, suggestions = departments.guess(ctx, question, reading)
+    thread = Thread(
+        question=question.id,
+        asker=asker.id,
+        chat=incoming.chat,
+        topic=incoming.topic,
+        message=incoming.message,
+        private=incoming.private,
+        peers_welcome=not incoming.private,
+        department=department,
+        suggestions=suggestions,
+        similar=_similar_solved(ctx, incoming.chat, reading) if incoming.text and not incoming.private else [],
+        language=language_of_question(incoming.text, ctx.i18n.language_of(sender)),
+        opened_at=now,
+        active_at=now,
+    )
+    return ctx.store.threads.add(thread)
+
+
+def also_ask_peers(ctx: WriteContext, press: ButtonPress, number: int) -> str:
+    thread = own_open_thread(ctx.store, press, number)
+    if thread.urgent:
+        raise Refusal(N_("This may be urgent, so it stays with doctors."))
+    if not thread.peers_welcome:
+        ctx.store.threads.update(thread, peers_welcome=True, peers_owed=ctx.policy.wave_size)
+        ctx.changes.touch(thread.id)
+    return N_("Fellow patients will be asked as they are free. They will not see your name.")
+
+
+def ask_another_doctor(ctx: WriteContext, press: ButtonPress, number: int) -> str:
+    thread = own_open_thread(ctx.store, press, number)
+    if not thread.needs_doctor:
+        waves.restart(ctx, thread, with_peers=False)
+    return N_("I am looking for another doctor.")
+
+
+MOST_SIMILAR_SHOWN = 3
+NEWEST_SEARCHED = 2000
+
+
+def _similar_solved(ctx: EngineContext, group: int, reading: Reading) -> list[str]:
+    solved = ctx.store.history.solved_in(group, NEWEST_SEARCHED)
+    # Imported questions join once training has embedded them: that is too slow to do while somebody waits.
+    vectors = {id: vector for id, text in solved if (vector := ctx.engines.stored_vector(text)) is not None}
+    if not vectors:
+        return []
+    ids = list(vectors)
+    likeness = np.array(list(vectors.values())) @ reading.vector
+    return [ids[at] for at in np.argsort(-likeness)[:MOST_SIMILAR_SHOWN] if likeness[at] >= ctx.policy.similar_from]

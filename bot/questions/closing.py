@@ -1,0 +1,74 @@
+"""The ways that a thread ends. Only an acceptance is a label."""
+
+from bot.core import permissions
+from bot.core.context import WriteContext
+from bot.core.events import ButtonPress
+from bot.core.outgoing import Button, Message
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
+from bot.questions import waves
+from engines.records import Answer
+from storage.tables.replies import Reply
+from storage.tables.threads import Closure, Thread
+
+
+def accept(ctx: WriteContext, press: ButtonPress, id: int) -> str:
+    reply = permissions.existing(ctx.store.replies.get(id))
+    thread = permissions.own_thread(ctx.store, press, reply.thread)
+    if reply.retracted or thread.state not in ("open", "idle"):
+        raise Refusal(permissions.OUT_OF_DATE)
+    # A thread that was reopened can have an earlier acceptance.
+    for answer in ctx.store.history[thread.question].answers:
+        ctx.store.history.save_answer(thread.question, Answer(id=answer.id, accepted=answer.id == reply.answer))
+    end(ctx, thread, "accepted")
+    if ctx.store.people[reply.sender].reachable:
+        words = ctx.i18n.for_reader(reply.sender)(
+            N_("💚 Your answer to #{number} was accepted. Thank you for helping.")
+        )
+        ctx.messenger.send(reply.sender, Message([words.format(number=thread.id)], silent=True))
+    _invite_to_apply(ctx, thread, reply)
+    return N_("Thank you. Take care.")
+
+
+def _invite_to_apply(ctx: WriteContext, thread: Thread, reply: Reply) -> None:
+    person = ctx.store.people[reply.sender]
+    member = ctx.store.members.of_person(reply.sender)
+    if person.invited_to_apply or (member and member.role != "patient") or ctx.store.people.is_banned(person.id):
+        return
+    ctx.store.people.update(person, invited_to_apply=True)
+    _ = ctx.i18n.for_reader(person.id)
+    words = _("Your experience has helped someone here. Would you like to become a peer helper?")
+    message = Message([words], [[Button(_("Offer to help"), url=ctx.bot.link("apply"))]], silent=True)
+    if person.reachable:
+        ctx.messenger.send(person.id, message)
+    else:
+        ctx.messenger.send(reply.chat, message, topic=thread.topic, reply_to=reply.message)
+
+
+def close(ctx: WriteContext, press: ButtonPress, number: int) -> str:
+    end(ctx, permissions.own_open_thread(ctx.store, press, number), "closed")
+    return N_("Closed.")
+
+
+def withdraw(ctx: WriteContext, press: ButtonPress, number: int) -> str:
+    end(ctx, thread := permissions.own_open_thread(ctx.store, press, number), "withdrawn")
+    for post in ctx.store.outbox.quoting(thread.question):
+        ctx.messenger.rewrite(
+            post, ctx.i18n.translate(N_("This list is out of date. Send /queue for a new one."), post.chat)
+        )
+    return N_("Withdrawn. Helpers no longer see it.")
+
+
+def close_idle(ctx: WriteContext) -> None:
+    for thread in ctx.store.threads.idle_since(ctx.clock() - ctx.policy.idle_after):
+        if thread.needs_doctor:
+            _ = ctx.i18n.for_reader(thread.asker)
+            words = _("I am sorry: no doctor here answered #{number}. Please see a doctor if it still troubles you.")
+            ctx.messenger.tell_asker(thread, words.format(number=thread.id))
+        end(ctx, thread, "idle")
+
+
+def end(ctx: WriteContext, thread: Thread, state: Closure) -> None:
+    ctx.store.threads.update(thread, state=state)
+    waves.stop(ctx, thread)
+    waves.end_pings(ctx, ctx.store.pings.open_in(thread.id), "released")

@@ -1,0 +1,91 @@
+"""Finds free helpers for the pings that questions are owed, the most pressing question first."""
+
+from collections.abc import Sequence
+
+from bot.core.context import WriteContext
+from bot.matching.candidate_pool import MatchQuery, furthest_ahead
+from bot.matching.free_helpers import Circle, FreeHelpers, query_for
+from bot.matching.languages import reads
+from bot.matching.live_engines import EngineContext
+from bot.questions import waves
+from engines.helpers.seniority import Part
+from engines.ranking import Match, Reason
+from storage.store import Store
+from storage.tables.accounts import HelperRole, Volunteer
+from storage.tables.threads import Ping, PingReason, Thread
+
+
+def dispatch(ctx: EngineContext) -> None:
+    if not ctx.store.threads.any_owed_pings():
+        return
+    helpers = FreeHelpers(ctx)
+    for thread in ctx.store.threads.owed_pings("doctor"):
+        _ping_doctors(ctx, helpers, thread)
+        if thread.needs_doctor and not thread.waiting and not ctx.store.pings.open_in(thread.id, "doctor"):
+            waves.report_waiting(ctx, thread, "nobody-free")
+    for thread in ctx.store.threads.owed_pings("peer"):
+        if thread.open_to_peers:
+            _ping_best(ctx, helpers, thread, "peer", helpers.for_thread(thread, "peer"), "experience")
+
+
+def send_ping(
+    ctx: WriteContext,
+    thread: Thread,
+    helper: int,
+    role: HelperRole,
+    reason: PingReason,
+    merits: Sequence[Reason | Part] = (),
+) -> None:
+    ctx.store.pings.add(
+        Ping(
+            thread=thread.id,
+            helper=helper,
+            role=role,
+            reason=reason,
+            merits=list(merits),
+            department=thread.department,
+            sent_at=ctx.clock(),
+        )
+    )
+    if role == "doctor":
+        waiting = None if thread.waiting == "nobody-free" else thread.waiting
+        ctx.store.threads.update(thread, doctors_owed=max(thread.doctors_owed - 1, 0), waiting=waiting)
+    else:
+        ctx.store.threads.update(thread, peers_owed=max(thread.peers_owed - 1, 0))
+    ctx.changes.touch(thread.id)
+
+
+def _ping_doctors(ctx: EngineContext, helpers: FreeHelpers, thread: Thread) -> None:
+    circles: list[Circle] = ["department", "nearby", "urgent"] if thread.urgent else ["department", "nearby"]
+    for circle in circles:
+        if thread.doctors_owed and (free := helpers.for_thread(thread, "doctor", circle)):
+            _ping_best(ctx, helpers, thread, "doctor", free, circle)
+
+
+def _ping_best(
+    ctx: EngineContext,
+    helpers: FreeHelpers,
+    thread: Thread,
+    role: HelperRole,
+    free: Sequence[Volunteer],
+    reason: PingReason,
+) -> None:
+    """Pings as many as the thread is owed. Those who read its language come first."""
+    for readers in (True, False):
+        tier = {one.member.id: one for one in free if reads(one, thread.language) == readers}
+        if not tier or not (owed := thread.doctors_owed if role == "doctor" else thread.peers_owed):
+            continue
+        query = query_for(ctx, thread)
+        for match in ctx.engines.rank(role, [one.member for one in tier.values()], query, helpers.workload, owed):
+            chosen = tier[match.member.id]
+            send_ping(ctx, thread, chosen.person, role, reason, _merits(ctx.store, match, query))
+            helpers.count_ping(chosen)
+
+
+def _merits(store: Store, match: Match, query: MatchQuery) -> list[Reason | Part]:
+    lead = furthest_ahead(store, match.member, query) if match.member.role == "peer" else None
+    merits: list[Reason | Part] = [lead, *match.reasons] if lead else list(match.reasons)
+    # "You have helped this person before" could tell a helper who had asked in private, then or now.
+    if "helped-before" in merits and store.history.has_asked_in_private(query.question.author):
+        merits.remove("helped-before")
+    return merits

@@ -1,0 +1,1 @@
+"""What a question's messages say to its asker, helpers and moderators."""

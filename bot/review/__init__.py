@@ -1,1 +1,0 @@
-"""What moderators do about questions and answers. The chat and the console share it."""

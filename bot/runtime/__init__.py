@@ -1,0 +1,1 @@
+"""Runs the features: transactions, deadlines, background work and logs."""

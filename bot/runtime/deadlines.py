@@ -1,0 +1,55 @@
+"""What happens because time has passed. Every deadline is in the database, so a restart misses none."""
+
+from datetime import timedelta
+
+from bot.conversation import drafts
+from bot.core.context import WriteContext
+from bot.core.translation import N_
+from bot.emergencies import alerts, doubts
+from bot.questions import closing, waves
+
+# Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
+REMEMBER_UPDATES = timedelta(days=2)
+KEEP_UNDELIVERED = timedelta(days=30)
+
+EVENTS = {
+    "model-corrupt": N_("⚠️ A trained {engine} model is damaged, so I am using the last good one. Send /retrain."),
+    "run-promoted": N_("🎓 {engine}: a new model is live. {reason}"),
+    "run-rejected": N_("🎓 {engine}: the live model stays. {reason}"),
+    "run-skipped": N_("🎓 {engine}: not retrained. {reason}"),
+    "run-failed": N_("⚠️ {engine}: retraining failed. {reason}"),
+    "daily-failed": N_("⚠️ The daily {job} failed. {reason}"),
+}
+
+
+def _send_waves(ctx: WriteContext) -> None:
+    for thread in ctx.store.threads.due_a_wave(ctx.clock()):
+        waves.advance(ctx, thread)
+    # Quiet hours and pauses end without anything being written.
+    ctx.changes.dispatch_due = True
+
+
+def _tell_events(ctx: WriteContext) -> None:
+    for event in ctx.store.events.untold():
+        for moderator in ctx.roles.moderators():
+            ctx.messenger.send(moderator, ctx.i18n.for_reader(moderator)(EVENTS[event.kind]).format(**event.details))
+        ctx.store.events.remove(event)
+
+
+def _tidy(ctx: WriteContext) -> None:
+    ctx.store.inbox.forget_handled(ctx.clock() - REMEMBER_UPDATES)
+    ctx.store.outbox.drop_failed(ctx.clock() - KEEP_UNDELIVERED)
+    ctx.recent.drop_old(ctx.clock())
+    ctx.store.login_tokens.drop_expired(ctx.clock())
+
+
+DEADLINES = (
+    alerts.remind_moderators,
+    doubts.drop_old,
+    drafts.place_overdue,
+    closing.close_idle,
+    waves.release_expired,
+    _send_waves,
+    _tell_events,
+    _tidy,
+)

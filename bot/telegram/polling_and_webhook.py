@@ -1,0 +1,71 @@
+"""The two ways that updates arrive. PTB's own poller confirms updates before they are stored, so it is not used."""
+
+import asyncio
+import hmac
+import logging
+import secrets
+import warnings
+
+from aiohttp import web
+from telegram import Bot
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.warnings import PTBUserWarning
+
+from bot.runtime.activity import LastActivity
+from bot.telegram.intake import Intake
+from bot.telegram.parsing import ALLOWED_UPDATES
+from bot.telegram.send_errors import seconds_asked_for
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 25
+LONGEST_BACKOFF = 30
+WEBHOOK_PATH = "/telegram"
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+
+
+async def poll(bot: Bot, intake: Intake, activity: LastActivity) -> None:
+    # Plain dictionaries, because one update that PTB cannot parse would fail the whole batch for ever.
+    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
+    offset = None
+    backoff = 0.5
+    while True:
+        request = {"timeout": POLL_SECONDS, "allowed_updates": ALLOWED_UPDATES, "offset": offset}
+        try:
+            updates = await bot.do_api_request("getUpdates", request, read_timeout=POLL_SECONDS + 10)
+        except InvalidToken:
+            raise
+        except TelegramError as error:
+            hint = " Is another program using this token?" if isinstance(error, Conflict) else ""
+            log.warning("Cannot get updates: %s.%s", error, hint)
+            await asyncio.sleep(seconds_asked_for(error) if isinstance(error, RetryAfter) else backoff)
+            backoff = min(2 * backoff, LONGEST_BACKOFF)
+            continue
+        if updates:
+            await intake.receive(updates)
+        activity.polled_at = activity.clock()
+        # Ids can start again lower after a quiet week, and an offset kept from before would discard them.
+        offset = updates[-1]["update_id"] + 1 if updates else None
+        backoff = 0.5
+
+
+class Webhook:
+    def __init__(self, intake: Intake) -> None:
+        self._intake = intake
+        self._secret = secrets.token_urlsafe(32)
+
+    async def register(self, bot: Bot, url: str) -> None:
+        await bot.set_webhook(url, secret_token=self._secret, allowed_updates=ALLOWED_UPDATES)
+
+    async def receive(self, request: web.Request) -> web.Response:
+        given = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
+        if not hmac.compare_digest(given, self._secret.encode()):
+            raise web.HTTPForbidden
+        try:
+            update = await request.json()
+        except ValueError:
+            raise web.HTTPBadRequest from None
+        if not isinstance(update, dict) or not isinstance(update.get("update_id"), int):
+            raise web.HTTPBadRequest
+        await self._intake.receive([update])
+        return web.Response()

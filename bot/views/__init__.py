@@ -1,1 +1,0 @@
-"""What each kept-up-to-date message says."""

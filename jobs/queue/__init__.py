@@ -1,0 +1,1 @@
+"""Gets queued training runs to a worker, and keeps that worker alive."""

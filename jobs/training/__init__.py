@@ -1,0 +1,1 @@
+"""Retraining: the held-out split, model selection and promotion."""

@@ -1,0 +1,1 @@
+"""Erasing a person's data, and handing it over."""

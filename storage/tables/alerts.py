@@ -1,0 +1,99 @@
+"""What moderators must hear of."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from storage.tables.table import Row, Table
+
+
+@dataclass(kw_only=True)
+class Alert(Row):
+    chat: int
+    topic: int | None
+    message: int | None
+    person: int | None
+    name: str
+    text: str
+    crisis: bool
+    reason: str
+    remind_at: datetime | None
+    thread: int | None = None
+    reminders: int = 0
+    taken_by: int | None = None
+    advised: list[int] = field(default_factory=list)
+    """The person's messages that got advice."""
+    revision: int = 0
+    """How often its text has grown."""
+    false_alarm: bool = False
+
+    def is_handled_by(self, moderator: int) -> bool:
+        """Returns whether they have it as a real emergency."""
+        return self.taken_by == moderator and not self.false_alarm
+
+
+class Alerts(Table[Alert]):
+    name = "alerts"
+    row = Alert
+
+    def untaken(self, chat: int, person: int | None) -> Alert | None:
+        return self._first("chat = ? AND person IS ? AND taken_by IS NULL", chat, person)
+
+    def covering(self, chat: int, person: int | None, message: int | None) -> Alert | None:
+        """Returns the alert that covers a message, unless it was a false alarm."""
+        covers = "?3 IN (SELECT value FROM json_each(advised))"
+        return self._first(f"chat = ?1 AND person IS ?2 AND NOT false_alarm AND {covers}", chat, person, message)
+
+    def all_untaken(self) -> list[Alert]:
+        return self._where("taken_by IS NULL")
+
+    def of_thread(self, thread: int) -> list[Alert]:
+        return self._where("thread = ?", thread)
+
+    def due(self, now: datetime) -> list[Alert]:
+        return self._where("remind_at <= ?", now)
+
+
+@dataclass(kw_only=True)
+class Doubt(Row):
+    """A message that may be urgent, though too unlikely for an alert."""
+
+    chat: int
+    topic: int | None
+    message: int | None
+    person: int | None
+    name: str
+    language: str
+    text: str
+    crisis: bool
+    noted_at: datetime
+
+
+class Doubts(Table[Doubt]):
+    name = "doubts"
+    row = Doubt
+
+    def newest_first(self) -> list[Doubt]:
+        return self._where("true", order="id DESC")
+
+    def of_sender(self, chat: int, person: int | None) -> list[Doubt]:
+        return self._where("chat = ? AND person IS ?", chat, person)
+
+    def noted_by(self, moment: datetime) -> list[Doubt]:
+        return self._where("noted_at <= ?", moment)
+
+
+@dataclass(kw_only=True)
+class SystemEvent(Row):
+    """Something that happened outside the chat. The bot words it for moderators, then removes it."""
+
+    kind: str
+    details: dict[str, Any]
+
+
+class SystemEvents(Table[SystemEvent]):
+    name = "events"
+    row = SystemEvent
+
+    def untold(self) -> list[SystemEvent]:
+        return self._where("true")

@@ -1,0 +1,125 @@
+"""Questions and their answers, as the engines read them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlite_utils import Database
+
+from engines.community import Contact
+from engines.records import Answer, Question
+from storage.tables.members import upsert
+from storage.tables.table import select
+from storage.tables.vectors import Vectors
+
+Source = Literal["import", "chat", "telegram-export"]
+
+_CONSENTING = "(SELECT members.id FROM members JOIN people ON people.id = telegram_id WHERE consent)"
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._vectors = Vectors(database)
+
+    def __getitem__(self, id: str) -> Question:
+        (row,) = select(self._database, "SELECT * FROM questions WHERE id = ?", id)
+        answers = select(self._database, "SELECT * FROM answers WHERE question = ? ORDER BY rowid", id)
+        return Question.model_validate(row | {"answers": list(answers)})
+
+    def count(self) -> int:
+        return self._database.table("questions").count
+
+    def save(self, question: Question, source: Source, private: bool = False, group: int | None = None) -> None:
+        fields = question.model_dump(exclude_unset=True, exclude={"answers"})
+        upsert(self._database, "questions", fields | {"source": source, "private": private, "group_id": group})
+        for answer in question.answers:
+            self.save_answer(question.id, answer)
+
+    def amend(self, id: str, **changes: Any) -> None:
+        if "text" in changes:
+            self._vectors.forget([self[id].full_text])
+        self._database.table("questions").update(id, changes)
+
+    def solved_in(self, group: int, count: int) -> list[tuple[str, str]]:
+        """Returns the ids and full texts of the group's newest public questions that have an accepted answer."""
+        rows = self._database.execute(
+            """SELECT id, trim(title || char(10) || text, char(10)) FROM questions WHERE group_id = ? AND NOT private
+               AND EXISTS (SELECT 1 FROM answers WHERE question = questions.id AND accepted)
+               ORDER BY rowid DESC LIMIT ?""",
+            [group, count],
+        )
+        return list(rows)
+
+    def has_asked_in_private(self, member: str | None) -> bool:
+        return bool(self._database.table("questions").count_where("author = ? AND private", [member]))
+
+    def get(self, id: str) -> Question | None:
+        return self[id] if self._database.table("questions").count_where("id = ?", [id]) else None
+
+    def save_answer(self, question: str, answer: Answer) -> None:
+        """Adds an answer, or amends the fields that are set on it."""
+        upsert(
+            self._database, "answers", answer.model_dump(exclude_unset=True) | {"question": question}, "question, id"
+        )
+
+    def remove_answer(self, question: str, answer: str) -> None:
+        self.reword_answer(question, answer, "")
+        self._database.table("answers").delete((question, answer))
+
+    def reword_answer(self, question: str, answer: str, text: str) -> None:
+        self._vectors.forget([self._database.table("answers").get((question, answer))["text"]])
+        self.save_answer(question, Answer(id=answer).model_copy(update={"text": text}))
+
+    def learnable(self) -> list[Question]:
+        """Returns imported history, and what was said in the chat with consent to learning and not withdrawn."""
+        answers = defaultdict(list)
+        for row in select(
+            self._database,
+            f"""SELECT answers.* FROM answers JOIN questions ON questions.id = question
+                WHERE source = 'import' OR answers.author IN {_CONSENTING} ORDER BY answers.rowid""",
+        ):
+            answers[row["question"]].append(row)
+        rows = select(
+            self._database,
+            f"""SELECT * FROM questions WHERE (source = 'import' OR author IN {_CONSENTING})
+                AND id NOT IN (SELECT question FROM threads WHERE state = 'withdrawn') ORDER BY rowid""",
+        )
+        return [Question.model_validate(row | {"answers": answers[row["id"]]}) for row in rows]
+
+    def participations(self, members: Iterable[str]) -> list[tuple[str, datetime | None]]:
+        """Returns when each member first took part in each thread."""
+        rows = self._database.execute(
+            """WITH wanted AS (SELECT value FROM json_each(?))
+               SELECT author, min(at) FROM (
+                   SELECT author, id AS question, asked_at AS at FROM questions WHERE author IN wanted
+                   UNION ALL
+                   SELECT answers.author, question, coalesce(answered_at, asked_at)
+                   FROM answers JOIN questions ON questions.id = question WHERE answers.author IN wanted
+               ) GROUP BY author, question""",
+            [json.dumps(list(members))],
+        )
+        return [(member, datetime.fromisoformat(at) if at else None) for member, at in rows]
+
+    def answer_counts(self) -> dict[str, int]:
+        return dict(
+            self._database.execute("SELECT author, count(*) FROM answers WHERE author NOT NULL GROUP BY author")
+        )
+
+    def contacts(self) -> list[Contact]:
+        """Returns the finished pings whose asker and helper both agreed to learning."""
+        rows = self._database.execute(
+            """SELECT question, members.id, iif(pings.state = 'released', 'ignored', pings.state)
+               FROM pings JOIN threads ON threads.id = thread JOIN members ON telegram_id = helper
+               WHERE pings.state IN ('answered', 'passed', 'released') AND threads.state != 'withdrawn'
+                   AND (SELECT consent FROM people WHERE id = helper) AND (SELECT consent FROM people WHERE id = asker)
+               ORDER BY pings.id"""
+        )
+        return [Contact(*row) for row in rows]
+
+    def revision(self) -> int:
+        """Returns a number that rises whenever something that the engines read changes."""
+        revision: int = self._database.execute("SELECT number FROM revision").fetchone()[0]
+        return revision

@@ -1,0 +1,168 @@
+"""Questions asked in the chat, and who was pinged about them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from engines.helpers.seniority import Part
+from engines.ranking import Reason
+from storage.tables.accounts import HelperRole
+from storage.tables.table import Row, Table
+
+Closure = Literal["accepted", "closed", "withdrawn", "idle", "moderated"]
+Waiting = Literal["nobody-free", "unanswered"]
+PingState = Literal["open", "answered", "covered", "released", "passed", "cancelled", "undelivered"]
+PingReason = Literal["department", "nearby", "urgent", "experience", "chosen", "assigned"]
+
+
+@dataclass(kw_only=True)
+class Thread(Row):
+    question: str
+    asker: int
+    chat: int
+    topic: int | None
+    message: int | None
+    private: bool
+    peers_welcome: bool
+    department: str
+    opened_at: datetime
+    active_at: datetime
+    suggestions: list[str] = field(default_factory=list)
+    """The router's top three, while it is unsure and nobody has chosen."""
+    urgent: bool = False
+    state: Literal["open"] | Closure = "open"
+    needs_doctor: bool = True
+    wave: int = 0
+    next_wave_at: datetime | None = None
+    doctors_owed: int = 0
+    """Pings that the current wave still has to find someone for."""
+    peers_owed: int = 0
+    waiting: Waiting | None = None
+    """What the asker and the moderators were last told about the lack of a doctor."""
+    similar: list[str] = field(default_factory=list)
+    """Solved questions from the same group."""
+    language: str = "en"
+    reviewed: bool = False
+    """A moderator has seen its low scores, and no answer has come since."""
+
+    @property
+    def open_to_peers(self) -> bool:
+        return self.peers_welcome and not self.urgent
+
+
+# Emergencies first. A question that no doctor has yet goes before an older one that only lacks its second.
+_TURN = """urgent DESC,
+    EXISTS (SELECT 1 FROM pings WHERE thread = threads.id AND role = 'doctor' AND pings.state = 'open'), id"""
+
+
+class Threads(Table[Thread]):
+    name = "threads"
+    row = Thread
+
+    def at(self, chat: int, message: int | None) -> Thread | None:
+        return self._first("chat = ? AND message = ?", chat, message)
+
+    def of_question(self, question: str) -> Thread | None:
+        return self._first("question = ?", question)
+
+    def citing(self, question: str) -> list[Thread]:
+        return self._where("state = 'open' AND ? IN (SELECT value FROM json_each(similar))", question)
+
+    def count_since(self, asker: int, moment: datetime) -> int:
+        return self._table.count_where("asker = ? AND opened_at > ?", [asker, moment])
+
+    def opened_since(self, moment: datetime) -> int:
+        return self._table.count_where("opened_at > ?", [moment])
+
+    def ended_before(self, moment: datetime, count: int) -> list[Thread]:
+        return self._where("state != 'open' AND active_at < ?", moment, order=f"id LIMIT {count:d}")
+
+    def untaken(self) -> list[Thread]:
+        return self._where("state = 'open' AND needs_doctor AND (urgent OR waiting NOT NULL)", order=_TURN)
+
+    def scoring_below(self, score: float) -> list[Thread]:
+        best = "(SELECT max(score) FROM replies WHERE thread = threads.id)"
+        return self._where(f"state = 'open' AND NOT reviewed AND {best} < ?", score, order=best)
+
+    def open_for(self, asker: int) -> list[Thread]:
+        return self._where("asker = ? AND state = 'open'", asker, order="id DESC")
+
+    def open_in(self, chat: int) -> list[Thread]:
+        return self._where("chat = ? AND state = 'open'", chat)
+
+    def any_owed_pings(self) -> bool:
+        return self._first("state = 'open' AND doctors_owed + peers_owed > 0") is not None
+
+    def owed_pings(self, role: HelperRole) -> list[Thread]:
+        return self._where(f"state = 'open' AND {role}s_owed > 0", order=_TURN)
+
+    def needing_a_doctor(self) -> list[Thread]:
+        return self._where("state = 'open' AND needs_doctor", order=_TURN)
+
+    def due_a_wave(self, now: datetime) -> list[Thread]:
+        return self._where("state = 'open' AND next_wave_at <= ?", now)
+
+    def idle_since(self, moment: datetime) -> list[Thread]:
+        return self._where("state = 'open' AND active_at <= ?", moment)
+
+    def recent_waits(self) -> list[float]:
+        """Returns the seconds from question to a doctor's first answer, in the last fifty threads that had one."""
+        rows = self._database.execute(
+            """SELECT 86400 * (julianday(min(sent_at)) - julianday(opened_at))
+               FROM replies JOIN threads ON threads.id = thread WHERE role = 'doctor'
+               GROUP BY thread ORDER BY thread DESC LIMIT 50"""
+        )
+        return [seconds for (seconds,) in rows]
+
+
+@dataclass(kw_only=True)
+class Ping(Row):
+    """A request to one helper to answer one question.
+
+    Only an `open` ping holds one of the helper's slots. `covered`: a colleague answered. `released`: it timed out, or
+    the helper paused, or the thread closed. `cancelled`: it is no longer theirs to read.
+    """
+
+    thread: int
+    helper: int
+    role: HelperRole
+    reason: PingReason
+    department: str
+    sent_at: datetime
+    merits: list[Reason | Part] = field(default_factory=list)
+    """What the ranker saw in them, and where a peer is furthest ahead of the asker."""
+    state: PingState = "open"
+
+
+class Pings(Table[Ping]):
+    name = "pings"
+    row = Ping
+
+    def of_thread(self, thread: int) -> list[Ping]:
+        return self._where("thread = ?", thread)
+
+    def open_in(self, thread: int, role: HelperRole | None = None) -> list[Ping]:
+        return [ping for ping in self.of_thread(thread) if ping.state == "open" and role in (None, ping.role)]
+
+    def open_for(self, helper: int) -> list[Ping]:
+        return self._where("helper = ? AND state = 'open'", helper)
+
+    def answerable_by(self, helper: int, closed_since: datetime) -> list[Ping]:
+        """Returns the pings that the helper may be about to answer: the open ones first, then the newest."""
+        return self._where(
+            """helper = ? AND state IN ('open', 'answered', 'covered', 'released') AND EXISTS (
+                   SELECT 1 FROM threads WHERE threads.id = thread
+                   AND (threads.state = 'open' OR (threads.state != 'withdrawn' AND active_at > ?)))""",
+            helper,
+            closed_since,
+            order="state != 'open', id DESC",
+        )
+
+    def in_open_threads(self, helper: int) -> list[Ping]:
+        return self._where("helper = ? AND thread IN (SELECT id FROM threads WHERE state = 'open')", helper)
+
+    def latest_for(self, helper: int, count: int) -> list[Ping]:
+        return self._where("helper = ?", helper, order=f"id DESC LIMIT {count:d}")
+
+    def open_since(self, moment: datetime) -> list[Ping]:
+        return self._where("state = 'open' AND sent_at <= ?", moment)

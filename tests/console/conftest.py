@@ -1,9 +1,0 @@
-import pytest
-
-from tests.console.visiting import sign_in
-
-
-@pytest.fixture
-async def console(c, page):
-    await sign_in(c, page)
-    return page
