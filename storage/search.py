@@ -51,7 +51,7 @@ def find_questions(database: Database, words: str, count: int, before: int | Non
     return [Found(**row) for row in rows]
 
 
-def question_at(database: Database, row: int) -> str | None:
+def question_in_row(database: Database, row: int) -> str | None:
     return next((id for (id,) in database.execute("SELECT id FROM questions WHERE rowid = ?", [row])), None)
 
 

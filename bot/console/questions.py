@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from bot.console.request import PAGE_SIZE, ConsoleRequest, Page
 from bot.matching.live_engines import EngineContext
 from storage.exporting import spreadsheet_text
-from storage.search import find_questions, question_at
+from storage.search import find_questions, question_in_row
 
 ROWS_AT_ONCE = 2000
 COLUMNS = ("number", "asked_at", "department", "private", "state", "answers", "accepted", "title", "text")
@@ -21,7 +21,7 @@ def search_page(request: ConsoleRequest) -> Page:
 
 def imported_page(request: ConsoleRequest) -> Page:
     store = request.ctx.store
-    id = question_at(store.database, request.number("row"))
+    id = question_in_row(store.database, request.number("row"))
     if id is None or store.threads.of_question(id):
         return "missing", {}
     return "imported", {"question": store.history[id]}

@@ -10,7 +10,7 @@ from tests.bot.community import EMERGENCY, SKIN
 WITHOUT_TRAINING_LIBRARIES = [
     *COMMAND[:2],
     "import sys; sys.modules.update(dict.fromkeys(['torch', 'transformers', 'gensim', 'sklearn'])); "
-    "import bot.service; " + COMMAND[2],
+    "import bot.app; " + COMMAND[2],
 ]
 
 

@@ -11,6 +11,7 @@ from engines.routing.engine import RoutingEngine
 from jobs.schedule import queue_due_engines
 from jobs.training.lock import fail_abandoned_runs, training_lock
 from jobs.training.retraining import Trainer
+from storage.community import directory_of
 from storage.live_models import ModelInputs, live_record, roll_back
 from storage.store import Store
 from storage.tables.models import Run
@@ -33,7 +34,7 @@ def store(trained_folder, tmp_path):
 
 
 def basis(store, resources):
-    return ModelInputs(resources.reader.encoder.version, resources.directory(store).ids)
+    return ModelInputs(resources.reader.encoder.version, directory_of(store, resources.lexicon).ids)
 
 
 def live(store, resources, pin=None):
