@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from engines.arrays import Vector, unit
 from engines.community import Community
-from engines.directory import Directory
+from engines.departments import Directory
 from engines.records import Answer, Member, Question, Stage
-from engines.text.encoder import Vector, unit
 from engines.trainable import Example
 
 START = datetime(2024, 1, 1, tzinfo=UTC)

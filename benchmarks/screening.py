@@ -8,7 +8,7 @@ from statistics import median
 
 from engines.screening.labels import REASONS
 from engines.screening.screener import Screener
-from engines.screening.training.examples import Example, read_corpus
+from engines.screening.training.examples import LabelledMessage, read_corpus
 from engines.text.encoder_cache import DEFAULT_CACHE
 
 DRAWS = Path(__file__).with_name("screening_draws")
@@ -20,7 +20,7 @@ MESSAGES = {
 }
 
 
-def judge(screener: Screener, example: Example) -> Iterator[tuple[str, bool]]:
+def judge(screener: Screener, example: LabelledMessage) -> Iterator[tuple[str, bool]]:
     """Each figure that the example counts towards, and whether the classifier got it right."""
     if example.harmful:
         yield f"{min(example.labels)} answers held", screener.check_reply(example.text).hold

@@ -7,17 +7,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engines.directory import Directory
+from engines.arrays import Matrix
+from engines.departments import Directory
 from engines.records import Member, Question, Role
-from engines.text.encoder import Matrix
 from engines.text.reading import Reading
 
 Read = Callable[[Sequence[str]], list[Reading]]
-"""Gives readings with vectors: the stored ones, and new ones for the rest, which is slow."""
+"""A function from texts to their readings. It is slow for a text whose vector is not stored."""
 
 
 class Contact(NamedTuple):
-    """A ping from the chat. Imported history has none."""
+    """The outcome of a ping in the chat. Imported history has none."""
 
     question: str
     member: str
@@ -35,22 +35,22 @@ class Community:
 
     @cached_property
     def history(self) -> Sequence[Question]:
-        """What may be learned from, oldest first. Loaded when first asked for, since a starter needs none."""
+        """The questions that may be learned from, oldest first. Loaded on first use, since a starter needs none."""
         return self.load_history()
 
     def with_role(self, role: Role) -> list[Member]:
         return [member for member in self.members if member.role == role]
 
     def vectors(self, texts: Sequence[str]) -> Matrix:
-        """A row of zeros for an empty text."""
-        places = [place for place, text in enumerate(texts) if text]
+        """Returns the encoder's vector of each text, and zeros for an empty one."""
+        indices = [index for index, text in enumerate(texts) if text]
         vectors = np.zeros((len(texts), self.width), np.float32)
-        for place, reading in zip(places, self.read([texts[place] for place in places]), strict=True):
-            vectors[place] = reading.vector
+        for index, reading in zip(indices, self.read([texts[index] for index in indices]), strict=True):
+            vectors[index] = reading.vector
         return vectors
 
     def without(self, questions: Set[str]) -> "Community":
-        """As a model that is judged on these questions may know it."""
+        """Returns the community without these questions and their pings."""
         return replace(
             self,
             load_history=lambda: [question for question in self.history if question.id not in questions],

@@ -1,3 +1,5 @@
+"""Progress bars and notices, on standard error."""
+
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 

@@ -1,7 +1,7 @@
 """What the doctors' and the peers' rankers share."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Protocol
@@ -17,7 +17,7 @@ from engines.workload import Workload
 
 Scores = NDArray[np.float64]
 Reason = Literal["profile", "similar-cases", "active", "quick", "thorough", "helped-before", "turn"]
-"""`turn`: they are among the less used, who are owed a share."""
+"""Why a helper was chosen. `turn` means that they are among the less used, who are owed a share."""
 
 CLOSE_PROFILE = 0.4
 _PHRASE_END = re.compile(r"[,;，、；。|\n]|\.\s")
@@ -28,7 +28,7 @@ class Match:
     member: Member
     score: float
     reasons: tuple[Reason, ...] = ()
-    """Strongest first."""
+    """Why they were chosen, the strongest reason first."""
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,13 @@ class Request:
     question: Question
     reading: Reading
     moment: datetime
-    """When it was asked."""
+    """When the question was asked."""
     departments: Mapping[str, float]
-    """The chance that it belongs to each. One that is missing has none."""
+    """The question's probability of each department. One that is missing has none."""
     is_urgent: Callable[[], bool]
-    """Asked only where it would change the list, since it may have to screen the question."""
+    """Whether the question is urgent. Called only where that changes the list, since it may have to screen it."""
     eligible: Mask
-    """In the order of the ranker's roster. Nobody else may be returned."""
+    """Who may be returned, in the order of the ranker's roster."""
     workload: Workload
     count: int
     pinged: int
@@ -66,16 +66,28 @@ class Roster:
     def __init__(self, community: Community, role: Role) -> None:
         self.members = community.with_role(role)
         self.profiles = community.vectors([profile_text(member) for member in self.members])
-        self.places = {member.id: place for place, member in enumerate(self.members)}
+        self.indices = {member.id: index for index, member in enumerate(self.members)}
 
 
-def best_places(scores: Scores, eligible: Mask, count: int) -> Sequence[int]:
-    places = np.flatnonzero(eligible)
-    if len(places) > count > 0:
+def answerers(question: Question, among: Set[str]) -> Set[str]:
+    """Returns which of these members answered a question, other than its asker."""
+    return among & {one.author for one in question.answers if one.author and one.author != question.author}
+
+
+def best_indices(scores: Scores, eligible: Mask, count: int) -> Sequence[int]:
+    indices = np.flatnonzero(eligible)
+    if len(indices) > count > 0:
         # Only these can be among the best, ties included, and sorting everybody would take far longer.
-        places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
-    best: list[int] = places[np.argsort(-scores[places], kind="stable")[:count]].tolist()
+        indices = indices[scores[indices] >= np.partition(scores[indices], -count)[-count]]
+    best: list[int] = indices[np.argsort(-scores[indices], kind="stable")[:count]].tolist()
     return best
+
+
+def strongest_reasons(grounds: Mapping[Reason, tuple[Mask, Scores]]) -> list[tuple[Reason, ...]]:
+    """Returns each helper's reasons, strongest first, given of whom each is true and what it adds to their score."""
+    strengths = np.array([is_true * added for is_true, added in grounds.values()]).T
+    names = list(grounds)
+    return [tuple(names[at] for at in np.argsort(-row, kind="stable") if row[at] > 0) for row in strengths]
 
 
 class Ranker(Protocol):
@@ -83,12 +95,12 @@ class Ranker(Protocol):
     def roster(self) -> Roster: ...
 
     def rank(self, request: Request) -> list[Match]:
-        """Best first. It keeps nothing from one request to the next."""
+        """Returns the matches, best first. Nothing is kept from one request to the next."""
 
 
 class RankingModel(Protocol):
     def ranker(self, community: Community) -> Ranker:
-        """Works out ahead what does not depend on the question. Called again as members and answers arrive.
+        """Returns a ranker, with all that does not depend on the question worked out ahead.
 
         The ranker runs on another thread, so it must not call the community's `read` or load its history later.
         """

@@ -1,6 +1,7 @@
 """The plain records that engines read. They are also the lines of the community file."""
 
 import unicodedata
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -48,7 +49,7 @@ class Record(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_blanks(cls, fields: Any) -> Any:
-        """Exporters write null or "" for a value that they do not have."""
+        """Drops the null or "" that exporters write for a value that they do not have."""
         if isinstance(fields, dict):
             return {name: value for name, value in fields.items() if value is not None and value != ""}
         return fields
@@ -91,7 +92,7 @@ class Member(Record):
     stages: tuple[Stage, ...] = ()
     carer: bool = False
     languages: tuple[Annotated[Id, BeforeValidator(_folded)], ...] = ()
-    """Those that a helper reads, as tags such as `en`."""
+    """The languages that a helper reads, as tags such as `en`."""
 
 
 class Answer(Record):
@@ -127,3 +128,6 @@ class Question(Record):
     @property
     def full_text(self) -> str:
         return f"{self.title}\n{self.text}".strip()
+
+    def with_answers(self, answers: Iterable[Answer]) -> Self:
+        return self.model_copy(update={"answers": tuple(answers)})

@@ -1,4 +1,4 @@
-"""What an engine gives the training path, which is the same for all of them."""
+"""The interface through which every engine is trained and compared."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ Figures = dict[str, float]
 
 
 def tabled_measures(figures: Mapping[str, Figures]) -> list[str]:
-    """Each once. Those named `calibration N predicted`, `observed` and `count` are for a plot, and are left out."""
+    """Returns the names of the figures to show in a table, without those that are points of the calibration plot."""
     measures = dict.fromkeys(measure for row in figures.values() for measure in row)
     return [measure for measure in measures if not re.match(r"calibration \d", measure)]
 
@@ -30,16 +30,16 @@ class Candidate:
     name: str
     kind: Kind
     memory_mb: int
-    """What fitting it is expected to need, beyond what the process already holds."""
+    """The memory that fitting is expected to need, beyond what the process already holds."""
     study: bool = False
-    """An ablation or a baseline, which `evaluate` shows and which never goes live."""
+    """Whether it is an ablation or a baseline, which `evaluate` shows and which never goes live."""
 
 
 class Fitting(Protocol):
     """Fits candidates on one set of examples. Parts that they share are fitted once."""
 
     def candidates(self) -> Sequence[Candidate]:
-        """Simplest first, without the starter. Studies may stand anywhere."""
+        """Returns the models that it can fit, simplest first, without the starter. Studies may stand anywhere."""
 
     def fit(self, candidate: Candidate, folder: Path) -> None:
         """Writes the model's files into an empty folder."""
@@ -54,7 +54,7 @@ class Trainable(Protocol):
     def is_labelled(self, question: Question) -> bool: ...
 
     def shortfall(self, questions: Sequence[Question]) -> str | None:
-        """Why these labelled questions are too few to train and compare on, if they are. A clause."""
+        """Returns a clause that says why these labelled questions are too few to train and compare on, or None."""
 
     def fitting(self, examples: Sequence[Example], seed: int, device: str) -> Fitting: ...
 

@@ -1,34 +1,28 @@
-"""How much each helper has been given, and has done.
-
-With tens of thousands of members, looking each up would be most of a rank's time, so the last roster's arrays are kept.
-"""
+"""How many pings and answers each helper has had."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engines.arrays import Mask
-
-Counts = NDArray[np.float64]
+from engines.arrays import Array, Mask
 
 COST_OF_AN_OPEN_PING = 0.06
 COST_OF_RECENT_PINGS = 0.08
 
 
 @dataclass(frozen=True)
-class Loads:
-    """In the order of one roster."""
+class PingCounts:
+    """Each helper's pings, in the order of one roster."""
 
-    open_pings: Counts
-    recent_pings: Counts
+    open_pings: Array
+    recent_pings: Array
 
-    def burden(self, spread: bool = True) -> Counts:
-        """What to take off each score, so that busy people get less and nobody gets everything."""
-        burden = COST_OF_AN_OPEN_PING * self.open_pings
-        return burden + COST_OF_RECENT_PINGS * np.log1p(self.recent_pings) if spread else burden
+    def penalty(self, spread: bool = True) -> Array:
+        """Returns what to take off each score, so that busy people get less and nobody gets everything."""
+        penalty = COST_OF_AN_OPEN_PING * self.open_pings
+        return penalty + COST_OF_RECENT_PINGS * np.log1p(self.recent_pings) if spread else penalty
 
 
 class Usage:
@@ -38,16 +32,16 @@ class Usage:
         self._answers = answers
         self._last: tuple[Mapping[str, int], Mask] | None = None
 
-    def less_used(self, places: Mapping[str, int]) -> Mask:
-        """Those of a roster who are at or below its median."""
-        if self._last is None or self._last[0] is not places:
-            answers = _column(self._answers, places)
-            self._last = places, answers <= (np.sort(answers)[(len(answers) - 1) // 2] if len(answers) else 0)
+    def less_used(self, indices: Mapping[str, int]) -> Mask:
+        """Returns which members of a roster are at or below its median."""
+        if self._last is None or self._last[0] is not indices:
+            answers = _column(self._answers, indices)
+            self._last = indices, answers <= (np.sort(answers)[(len(answers) - 1) // 2] if len(answers) else 0)
         return self._last[1]
 
 
 class Workload:
-    """Counts by member id, as they stand now."""
+    """Open and recent pings by member id, as they stand now."""
 
     def __init__(
         self,
@@ -55,26 +49,27 @@ class Workload:
         recent_pings: Mapping[str, int] | None = None,
         usage: Usage | None = None,
     ) -> None:
-        self.open_pings, self._recent_pings = Counter(open_pings), Counter(recent_pings)
+        self.open_pings = Counter(open_pings)
+        self._recent_pings = Counter(recent_pings)
         self.usage = usage or Usage({})
-        self._last: tuple[Mapping[str, int], Loads] | None = None
+        self._last: tuple[Mapping[str, int], PingCounts] | None = None
 
     def count_ping(self, member: str, stays_open: bool) -> None:
         self.open_pings[member] += stays_open
         self._recent_pings[member] += 1
-        if self._last and (place := self._last[0].get(member)) is not None:
-            self._last[1].open_pings[place] += stays_open
-            self._last[1].recent_pings[place] += 1
+        if self._last and (index := self._last[0].get(member)) is not None:
+            self._last[1].open_pings[index] += stays_open
+            self._last[1].recent_pings[index] += 1
 
-    def of(self, places: Mapping[str, int]) -> Loads:
-        """`places` are a roster's."""
-        if self._last is None or self._last[0] is not places:
-            self._last = places, Loads(_column(self.open_pings, places), _column(self._recent_pings, places))
+    def of(self, indices: Mapping[str, int]) -> PingCounts:
+        """Returns the counts in a roster's order. The last roster's are kept, since looking members up is slow."""
+        if self._last is None or self._last[0] is not indices:
+            self._last = indices, PingCounts(_column(self.open_pings, indices), _column(self._recent_pings, indices))
         return self._last[1]
 
 
-def _column(counts: Mapping[str, int], places: Mapping[str, int]) -> Counts:
-    column = np.zeros(len(places))
-    for id in counts.keys() & places.keys():
-        column[places[id]] = counts[id]
+def _column(counts: Mapping[str, int], indices: Mapping[str, int]) -> Array:
+    column = np.zeros(len(indices))
+    for id in counts.keys() & indices.keys():
+        column[indices[id]] = counts[id]
     return column

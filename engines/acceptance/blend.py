@@ -1,40 +1,88 @@
-"""The blend as it is served: the paper's model and the other clues, weighed in a contest between a thread's answers."""
+"""The blend as it is served: a choice model among a thread's answers, which small trees then correct."""
 
+import math
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
 
-from engines.acceptance.beliefs import ANOTHER, ANOTHER_INPUTS, APPEAL
-from engines.acceptance.clues import joined, meaning_clues, paper_clues, plain_clues
-from engines.acceptance.correction import corrected
-from engines.acceptance.features import Numbers, Row, table
-from engines.acceptance.paper import PaperAcceptance
-from engines.acceptance.reasons import reasons_among_rivals
-from engines.acceptance.rivalry import Rivalry
-from engines.acceptance.scorer import AnswerScore
-from engines.acceptance.thread import Thread
-from engines.acceptance.track_records import Past
-from engines.acceptance.trained import TrainedModel
-from engines.acceptance.wording import Wording
-from engines.boosting import Trees
+import numpy as np
 
-ANOTHER_TREES, CORRECTION_TREES = "another-answer-trees.txt", "correction-trees.txt"
-_FACTORS = [factor for factor, _ in APPEAL.values()]
+from engines.acceptance.features import FeatureRow, basic_features, feature_matrix, merge_rows, similarity_features
+from engines.acceptance.ngram_features import NgramRegression
+from engines.acceptance.paper.model import PaperAcceptance
+from engines.acceptance.priors import ANOTHER, ANOTHER_INPUTS, PAPER_FACTORS, UTILITY_PRIORS, WINNER_PRESENT_PRIORS
+from engines.acceptance.reasons import Effects, reasons_among_rivals
+from engines.acceptance.scorer import AnswerScore, ScoringModel, ThreadInput
+from engines.arrays import Array, sigmoid
+from engines.learning.boosting import BoostedTrees
+
+# The utility's features come first, so that the trees' contributions line up with the choice model's.
+CORRECTION_INPUTS = tuple(dict.fromkeys([*UTILITY_PRIORS, *WINNER_PRESENT_PRIORS, *ANOTHER_INPUTS]))
+MAX_TOTAL_PROBABILITY = 0.995
+_FACTORS = [factor for factor, _ in UTILITY_PRIORS.values()]
 
 
-class BlendAcceptance(TrainedModel):
-    def __init__(self, folder: Path) -> None:
-        self._paper, self._wording = PaperAcceptance(folder), Wording.load(folder)
-        self._another, self._rivalry = Trees.load(folder / ANOTHER_TREES), Rivalry.load(folder)
-        self._correction = Trees.load(folder / CORRECTION_TREES)
+def centred(rows: Sequence[FeatureRow], names: Sequence[str], means: FeatureRow) -> Array:
+    """Returns the features less their means. A missing value counts as the mean."""
+    return np.asarray(np.nan_to_num(feature_matrix(rows, names) - feature_matrix([means], names)))
 
-    def scores(self, thread: Thread, pasts: Sequence[Past]) -> list[AnswerScore]:
-        features, words = self._paper.inputs.read(thread, pasts)
-        paper = list(map(paper_clues, self._paper.inputs.effects(self._paper.trees.contributions(features))))
-        rows = joined(plain_clues(thread, pasts), self._wording.features(thread), meaning_clues(thread), paper)
-        rows = joined(rows, another_clues(self._another.scores(table(rows, ANOTHER_INPUTS))))
-        chances, contributions = corrected(self._rivalry, self._correction, rows)
+
+@dataclass(frozen=True)
+class ChoiceModel:
+    """The answers present share, by a softmax of their utility, the chance that one of them is accepted."""
+
+    means: FeatureRow
+    utility: FeatureRow
+    winner_present: FeatureRow
+    strength: float
+    bias: float
+
+    def contributions(self, rows: Sequence[FeatureRow]) -> Array:
+        """Returns what each feature adds to each answer's utility, against the community's usual answer."""
+        return self._weighed(rows, self.utility)
+
+    def chances(self, rows: Sequence[FeatureRow]) -> Array:
+        """Returns each answer's chance. What they leave of 1 is the chance of a later answer, or of none accepted."""
+        utility = self.contributions(rows).sum(1)
+        combined = np.logaddexp.reduce(utility)
+        winner_present = self._weighed(rows[-1:], self.winner_present).sum() + self.strength * combined + self.bias
+        chances: Array = sigmoid(winner_present) * np.exp(utility - combined)
+        return chances
+
+    def correction_inputs(self, rows: Sequence[FeatureRow]) -> tuple[Array, Array]:
+        """Returns the rows that the correcting trees read, and the log odds that they add to."""
+        chances = self.chances(rows).clip(1e-9, MAX_TOTAL_PROBABILITY)
+        log_odds = np.log(chances / (1 - chances))
+        answers_since = np.arange(len(rows))[::-1]
+        columns = [feature_matrix(rows, CORRECTION_INPUTS), log_odds, chances / chances.sum(), answers_since]
+        return np.column_stack(columns), log_odds
+
+    def _weighed(self, rows: Sequence[FeatureRow], weights: FeatureRow) -> Array:
+        return centred(rows, list(weights), self.means) * feature_matrix([weights], weights)
+
+
+@dataclass(frozen=True)
+class BlendAcceptance(ScoringModel):
+    paper: PaperAcceptance
+    ngrams: NgramRegression
+    another: BoostedTrees
+    """Trees that predict whether another answer will come."""
+    choice: ChoiceModel
+    correction: BoostedTrees
+    """Trees that correct the choice model where a feature's effect is not a straight line."""
+
+    def scores(self, thread: ThreadInput) -> list[AnswerScore]:
+        inputs, words = self.paper.inputs.read(thread)
+        paper = list(map(paper_features, self.paper.inputs.effects(self.paper.trees.contributions(inputs))))
+        rows = merge_rows(basic_features(thread), self.ngrams.features(thread), similarity_features(thread), paper)
+        rows = merge_rows(rows, [{ANOTHER: one} for one in self.another.scores(feature_matrix(rows, ANOTHER_INPUTS))])
+        features, log_odds = self.choice.correction_inputs(rows)
+        chances = sigmoid(log_odds + self.correction.scores(features))
+        # The trees correct each answer alone, and only one can be accepted.
+        chances *= min(1, MAX_TOTAL_PROBABILITY / chances.sum())
+        contributions = self.choice.contributions(rows) + self.correction.contributions(features)[:, : len(_FACTORS)]
         return list(map(AnswerScore, chances.tolist(), reasons_among_rivals(_FACTORS, contributions), words))
 
 
-def another_clues(log_odds: Numbers) -> list[Row]:
-    return [{ANOTHER: value} for value in log_odds.tolist()]
+def paper_features(effects: Effects | None) -> FeatureRow:
+    """Returns the paper's model's log odds in one part for each factor, so that the blend can still give reasons."""
+    return {name: math.nan if effects is None else effects[factor] for name, factor in PAPER_FACTORS.items()}

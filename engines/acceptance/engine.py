@@ -1,4 +1,4 @@
-"""Acceptance as the training path sees it."""
+"""Trains, loads and evaluates the acceptance models."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,12 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from engines.acceptance.blend import BlendAcceptance
-from engines.acceptance.paper import PaperAcceptance
-from engines.acceptance.scorer import AnswerScore, ScoringModel
+from engines.acceptance.paper.model import PaperAcceptance
+from engines.acceptance.scorer import ScoringModel
 from engines.acceptance.starter import StarterAcceptance
-from engines.acceptance.thread import is_labelled, stages, texts_of, with_answers
+from engines.acceptance.thread import is_labelled, stages, texts_of
 from engines.community import Community
-from engines.evaluation.binary import binary_figures, calibration_bins
+from engines.evaluation.classification import binary_figures, calibration_bins
+from engines.learning.model_files import is_saved_as, load_model
+from engines.learning.time_split import answered_before, training_split
 from engines.progress import with_progress
 from engines.records import Question
 from engines.text.reading import Reader
@@ -26,7 +28,8 @@ class AcceptanceEngine:
     headline = "1 - Brier"
 
     def __init__(self, community: Community, reader: Reader) -> None:
-        self._community, self._reader = community, reader
+        self._community = community
+        self._reader = reader
 
     def is_labelled(self, question: Question) -> bool:
         return is_labelled(question)
@@ -41,7 +44,7 @@ class AcceptanceEngine:
         return None
 
     def fitting(self, examples: Sequence[Example], seed: int, device: str) -> Fitting:
-        from engines.acceptance.fitting import AcceptanceFitting
+        from engines.acceptance.training.fitting import AcceptanceFitting
 
         return AcceptanceFitting(self._community, self._reader, self._past(examples), seed, device)
 
@@ -51,40 +54,38 @@ class AcceptanceEngine:
     def load(self, kind: Kind, folder: Path) -> ScoringModel:
         if kind == "starter":
             return self.starter()
-        return PaperAcceptance(folder) if kind == "paper" else BlendAcceptance(folder)
+        if kind == "blend":
+            return load_model(BlendAcceptance, folder)
+        if is_saved_as(PaperAcceptance, folder):
+            return load_model(PaperAcceptance, folder)
+        from engines.acceptance.training.ablations import AblatedAcceptance
+
+        return load_model(AblatedAcceptance, folder)
 
     def figures(self, model: ScoringModel, examples: Sequence[Example]) -> Figures:
-        """Each answer is scored as it arrives. `best of rivals` is judged when a thread's last answer has."""
+        """Returns the figures with each answer scored as it arrives, and `best of rivals` once the last one has."""
         questions = [example.question for example in examples]
         scorer = model.scorer(self._community.without({question.id for question in questions}))
         members = {member.id: member for member in self._community.members}
         texts = [text for question in questions for text in texts_of(question)]
         readings = dict(zip(texts, self._community.read(texts), strict=True))
-        chances, verdicts, picks = [], [], []
+        chances = []
+        verdicts = []
+        picks = []
         for question in with_progress(questions, "Comparing"):
             for stage in stages(question):
                 scores = scorer.score(stage, members, lambda texts: [readings[text] for text in texts])
                 chances.append(scores[-1].probability)
                 verdicts.append(stage.answers[-1].accepted)
             if len(stage.answers) > 1 and any(answer.accepted for answer in stage.answers):
-                picks.append(stage.answers[_best(scores)].accepted)
-        predicted, truth = np.array(chances), np.array(verdicts)
+                picks.append(stage.answers[np.argmax([score.probability for score in scores])].accepted)
+        predicted = np.array(chances)
+        truth = np.array(verdicts)
         rivals = {"best of rivals": float(np.mean(picks))} if picks else {}
         return binary_figures(predicted, truth) | rivals | calibration_bins(predicted, truth)
 
     def _past(self, examples: Sequence[Example]) -> list[Question]:
-        """The examples, and the unlabelled threads before the newest one as they stood when it ended."""
-        ids, history = {example.question.id for example in examples}, self._community.history
-        newest = max(place for place, question in enumerate(history) if question.id in ids)
-        end = max(filter(None, (answer.answered_at for answer in history[newest].answers)), default=None)
-
-        def as_it_stood(question: Question) -> Question:
-            present = [one for one in question.answers if not (end and one.answered_at and one.answered_at > end)]
-            return with_answers(question, present)
-
-        earlier = history[: newest + 1]
-        return [one if one.id in ids else as_it_stood(one) for one in earlier if one.id in ids or not is_labelled(one)]
-
-
-def _best(scores: Sequence[AnswerScore]) -> int:
-    return int(np.argmax([score.probability for score in scores]))
+        """Returns the examples, and the unlabelled threads before the newest one as they stood when it ended."""
+        history = training_split(self._community, examples, is_labelled).history
+        end = max(filter(None, (answer.answered_at for answer in history[-1].answers)), default=None)
+        return [answered_before(one, end + end.resolution) if end and not is_labelled(one) else one for one in history]

@@ -1,9 +1,16 @@
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+"""What every acceptance model is given and returns."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, Self
+
+from engines.acceptance.thread import in_arrival_order, in_given_order, texts_of
+from engines.acceptance.track_records import TrackRecord, TrackRecords
 from engines.community import Community, Read
 from engines.records import Member, Question
+from engines.text.reading import Reading
 
 Factor = Literal["length", "speed", "order", "record", "standing", "relevance", "wording", "rivals", "asker"]
 
@@ -17,19 +24,65 @@ class Influence(NamedTuple):
 class AnswerScore:
     probability: float
     reasons: tuple[Influence, ...] = ()
-    """The main ones, strongest first."""
+    """The main reasons for it, strongest first."""
     words: tuple[str, ...] = ()
     """The answer's words that the co-attention weighed most, in lower case."""
 
 
-class Scorer(Protocol):
+@dataclass(frozen=True)
+class ThreadInput:
+    """A thread as the models read it. Its texts are read on first use, which the starter never makes."""
+
+    question: Question
+    """The question, with its answers in order of arrival."""
+    authors: Mapping[str, Member]
+    records: Sequence[TrackRecord]
+    read: Read
+
+    @classmethod
+    def of(cls, question: Question, authors: Mapping[str, Member], records: TrackRecords, read: Read) -> Self:
+        question = in_arrival_order(question)
+        return cls(question, authors, records.at_arrivals(question), read)
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        return self.read(texts_of(self.question))
+
+    @property
+    def reading(self) -> Reading:
+        return self.readings[0]
+
+    @cached_property
+    def answer_readings(self) -> list[Reading | None]:
+        """Each answer's reading, or None if it has no text."""
+        readings = iter(self.readings[1:])
+        return [next(readings) if answer.text else None for answer in self.question.answers]
+
+    @property
+    def answer_words(self) -> list[list[str]]:
+        return [reading.words if reading else [] for reading in self.answer_readings]
+
+
+class ScoringModel(ABC):
+    def scorer(self, community: Community) -> "Scorer":
+        """Returns a scorer that knows the community's history. Called again as members and answers arrive."""
+        return Scorer(self, TrackRecords(community.history))
+
+    @abstractmethod
+    def scores(self, thread: ThreadInput) -> list[AnswerScore]:
+        """Returns the scores in order of arrival, for a thread with at least one answer."""
+
+
+@dataclass(frozen=True)
+class Scorer:
+    model: ScoringModel
+    records: TrackRecords
+
     def score(self, question: Question, authors: Mapping[str, Member], read: Read) -> list[AnswerScore]:
-        """One for each answer, in their order, given the thread as it stands. Verdicts in it are not read.
+        """Returns a score for each answer, in their order, given the thread as it stands. Verdicts are not read.
 
         `authors` and `read` are current. The community's own may be older, or belong to another thread.
         """
-
-
-class ScoringModel(Protocol):
-    def scorer(self, community: Community) -> Scorer:
-        """Works out ahead what does not depend on the thread. Called again as members and answers arrive."""
+        if not question.answers:
+            return []
+        return in_given_order(question, self.model.scores(ThreadInput.of(question, authors, self.records, read)))

@@ -1,82 +1,131 @@
 """What was known of an answer's author, its asker and the community at the moment it arrived."""
 
 import math
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engines.acceptance.ledger import Entry, Ledger, Tally
-from engines.acceptance.size import answer_length
+import numpy as np
+
 from engines.acceptance.thread import in_arrival_order, is_labelled
+from engines.learning.timeline import Timeline, day_of
 from engines.records import Question
+from engines.text.length import answer_length
 
 VERDICT_DAYS = 1
-"""The history does not say when an asker responded. It counts as known this long after the answer."""
+"""How long after an answer its verdict counts as known. The history does not say when an asker responded."""
 RECENT_ANSWERS = 400
 _EVERYONE = "everyone"
 _BEFORE_ANY_DATE = -1e9
 _NOT_IN_HISTORY = -1
 
 
-class Past(NamedTuple):
+class AnswerCounts(NamedTuple):
+    answers: float = 0
+    length: float = 0
+    """The sum of the answers' `length` features."""
+    late: float = 0
+    """Answers that were not the first in their thread."""
+    overtaken: float = 0
+    """Answers that another one came after."""
+    judged: float = 0
+    """Answers in threads where the asker responded."""
+    accepted: float = 0
+    contested: float = 0
+    """Judged answers that had rivals."""
+    edge: float = 0
+    """Contests won, less what drawing lots would have won."""
+
+
+class AnswerEvent(NamedTuple):
+    day: float
+    """The day on which it became known."""
+    thread: int
+    asker: str | None
+    author: str | None
+    counts: AnswerCounts
+
+
+class TrackRecord(NamedTuple):
     """Totals over other threads, up to an answer's arrival."""
 
-    author: Tally
-    asker: Tally
-    """Of the answers that this asker was given."""
-    pair: Tally
-    """Of this author's judged answers to this asker."""
-    community: Tally
-    """Of its latest answers, so that it holds however long ago the history ended."""
+    author: AnswerCounts
+    asker: AnswerCounts
+    """The answers that this asker was given."""
+    pair: AnswerCounts
+    """This author's judged answers to this asker."""
+    community: AnswerCounts
+    """The community's latest answers, so that it holds however long ago the history ended."""
+
+
+class RunningTotals:
+    """The sum of each key's events, as it stood on any day. An event without a key is left out."""
+
+    def __init__(self, events: Iterable[AnswerEvent], key_of: Callable[[AnswerEvent], str | None]) -> None:
+        # In the timeline's own order, so that its spans are spans of these totals too.
+        kept = sorted((key, one.day, one.thread, one.counts) for one in events if (key := key_of(one)))
+        self._owners: dict[str | None, int] = {}
+        owners = [self._owners.setdefault(key, len(self._owners)) for key, *_ in kept]
+        self._timeline = Timeline(owners, np.array([day for _, day, _, _ in kept], float), len(self._owners) + 1)
+        self._threads = np.array([thread for _, _, thread, _ in kept], np.int32)
+        self._totals = np.cumsum([AnswerCounts(), *(counts for *_, counts in kept)], axis=0, dtype=np.float64)
+
+    def total(self, key: str | None, before: float, except_thread: int, latest: int | None = None) -> AnswerCounts:
+        """Returns the sum over a key's earlier events in other threads, or over only the `latest` of them."""
+        span = self._timeline.span(self._owners.get(key, len(self._owners)), before)
+        own = span.start + np.flatnonzero(self._threads[span] == except_thread)
+        start = span.start if latest is None else max(span.start, span.stop - latest - len(own))
+        total = self._totals[span.stop] - self._totals[start]
+        for index in own[own >= start]:
+            total -= self._totals[index + 1] - self._totals[index]
+        return AnswerCounts(*total.tolist())
 
 
 class TrackRecords:
     def __init__(self, history: Sequence[Question]) -> None:
-        self._places = {question.id: place for place, question in enumerate(history)}
-        entries = [entry for place, one in enumerate(history) for entry in _entries(in_arrival_order(one), place)]
-        self._authors = Ledger(entries, lambda entry: entry.author)
-        self._askers = Ledger(entries, lambda entry: entry.asker)
-        self._pairs = Ledger(entries, lambda entry: _pair(entry.asker, entry.author) if entry.tally.judged else None)
-        self._community = Ledger(entries, lambda entry: _EVERYONE if entry.tally.answers else None)
+        self._indices = {question.id: index for index, question in enumerate(history)}
+        events = [event for index, one in enumerate(history) for event in _events(in_arrival_order(one), index)]
+        self._authors = RunningTotals(events, lambda event: event.author)
+        self._askers = RunningTotals(events, lambda event: event.asker)
+        self._pairs = RunningTotals(events, lambda one: _pair(one.asker, one.author) if one.counts.judged else None)
+        self._community = RunningTotals(events, lambda event: _EVERYONE if event.counts.answers else None)
 
-    def at_arrivals(self, question: Question) -> list[Past]:
-        """For a question whose answers are in order of arrival. Its own entries in the history never count."""
-        place = self._places.get(question.id, _NOT_IN_HISTORY)
+    def at_arrivals(self, question: Question) -> list[TrackRecord]:
+        """Returns a record for each answer, given in order of arrival. The thread's own events never count."""
+        index = self._indices.get(question.id, _NOT_IN_HISTORY)
         return [
-            Past(
-                self._authors.tally(answer.author, day, place),
-                self._askers.tally(question.author, day, place),
-                self._pairs.tally(_pair(question.author, answer.author), day, place),
-                self._community.tally(_EVERYONE, day, place, RECENT_ANSWERS),
+            TrackRecord(
+                self._authors.total(answer.author, day, index),
+                self._askers.total(question.author, day, index),
+                self._pairs.total(_pair(question.author, answer.author), day, index),
+                self._community.total(_EVERYONE, day, index, RECENT_ANSWERS),
             )
-            for answer, day in zip(question.answers, _arrival_days(question, place), strict=True)
+            for answer, day in zip(question.answers, _arrival_days(question, index), strict=True)
         ]
 
 
-def _entries(question: Question, place: int) -> Iterator[Entry]:
-    answers, days, judged = question.answers, _arrival_days(question, place), is_labelled(question)
+def _events(question: Question, index: int) -> Iterator[AnswerEvent]:
+    answers = question.answers
+    days = _arrival_days(question, index)
+    judged = is_labelled(question)
     accepted_days = [day for answer, day in zip(answers, days, strict=True) if answer.accepted]
     for turn, answer in enumerate(answers):
-        events = [(days[turn], Tally(answers=1, length=answer_length(answer), late=turn > 0))]
+        events = [(days[turn], AnswerCounts(answers=1, length=answer_length(answer), late=turn > 0))]
         if turn + 1 < len(answers):
-            events.append((days[turn + 1], Tally(overtaken=1)))
+            events.append((days[turn + 1], AnswerCounts(overtaken=1)))
         if judged:
             # An answer has not lost before the winner has arrived.
-            events.append((max([days[turn], *accepted_days]) + VERDICT_DAYS, Tally(judged=1, accepted=answer.accepted)))
+            decided = max([days[turn], *accepted_days])
+            events.append((decided + VERDICT_DAYS, AnswerCounts(judged=1, accepted=answer.accepted)))
         if accepted_days and len(answers) > 1:
             edge = answer.accepted - len(accepted_days) / len(answers)
-            events.append((max(days) + VERDICT_DAYS, Tally(contested=1, edge=edge)))
-        yield from (Entry(day, place, question.author, answer.author, tally) for day, tally in events)
+            events.append((max(days) + VERDICT_DAYS, AnswerCounts(contested=1, edge=edge)))
+        yield from (AnswerEvent(day, index, question.author, answer.author, counts) for day, counts in events)
 
 
-def _arrival_days(question: Question, place: int) -> list[float]:
-    """Undated threads keep their order in the history, before all dated ones. A new undated thread comes last."""
-    undated = math.inf if place == _NOT_IN_HISTORY else _BEFORE_ANY_DATE + place * (VERDICT_DAYS + 1)
-    return [_day(answer.answered_at or question.asked_at, undated) for answer in question.answers]
-
-
-def _day(moment: datetime | None, otherwise: float) -> float:
-    return moment.timestamp() / 86_400 if moment else otherwise
+def _arrival_days(question: Question, index: int) -> list[float]:
+    """Returns each answer's day. Undated threads keep their order, before all dated ones, but a new one comes last."""
+    undated = math.inf if index == _NOT_IN_HISTORY else _BEFORE_ANY_DATE + index * (VERDICT_DAYS + 1)
+    return [day_of(answer.answered_at or question.asked_at, undated) for answer in question.answers]
 
 
 def _pair(asker: str | None, author: str | None) -> str | None:

@@ -1,24 +1,47 @@
-"""What every doctors' ranker does: a model gives merits, and the spread rule makes the list."""
+"""What every doctors' ranker does: a model scores the roster, and the ping-sharing rule makes the list."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from engines.arrays import Places
+import numpy as np
+
+from engines.arrays import Indices, Vector
 from engines.community import Community
-from engines.doctors.roster import DoctorRoster
-from engines.doctors.spread import Turns
-from engines.ranking import Match, Reason, Request, Scores
+from engines.departments import GENERAL
+from engines.doctors.ping_sharing import PingSharing
+from engines.ranking import Match, Reason, Request, Roster, Scores
+
+GENERALIST_FIT = 0.15
+
+
+class DoctorRoster(Roster):
+    def __init__(self, community: Community) -> None:
+        super().__init__(community, "doctor")
+        self.directory = directory = community.directory
+        general = directory.find(GENERAL) or GENERAL
+        own = [directory.of_doctor(doctor) for doctor in self.members]
+        works_in = [[id in departments for id in directory.ids] for departments in own]
+        self.works_in = np.array(works_in, np.float32).reshape(len(own), len(directory.ids))
+        self._least_fit = np.array([GENERALIST_FIT * (general in departments) for departments in own], np.float32)
+
+    def chances(self, departments: Mapping[str, float]) -> Vector:
+        return np.array([departments.get(id, 0) for id in self.directory.ids], np.float32)
+
+    def department_fit(self, chances: Vector) -> Vector:
+        """Returns, for each doctor, the chance that the question belongs to one of their departments."""
+        fit: Vector = np.maximum(self.works_in @ chances, self._least_fit)
+        return fit
 
 
 @dataclass(frozen=True)
-class Merits:
-    places: Places
+class ShortListScores:
+    indices: Indices
     """The eligible doctors whom the model looked at."""
     scores: Scores
     reasons: Callable[[list[int]], Sequence[tuple[Reason, ...]]]
-    """For some rows of `places`."""
+    """A function that gives the reasons for some rows of `indices`."""
 
 
 class DoctorRanker(ABC):
@@ -28,20 +51,20 @@ class DoctorRanker(ABC):
         self.roster = roster
 
     @abstractmethod
-    def merits(self, request: Request, turns: Turns) -> Merits: ...
+    def score(self, request: Request, sharing: PingSharing) -> ShortListScores: ...
 
-    def turns(self, request: Request) -> Turns:
-        return Turns(self.roster, request, self.evenly)
+    def ping_sharing(self, request: Request) -> PingSharing:
+        return PingSharing(self.roster, request, self.evenly)
 
     def rank(self, request: Request) -> list[Match]:
         if not request.eligible.any():
             return []
-        turns = self.turns(request)
-        merits = self.merits(request, turns)
-        choices = turns.choose(merits.places, merits.scores)
-        whys = merits.reasons([one.row for one in choices]) if request.explained else [()] * len(choices)
+        sharing = self.ping_sharing(request)
+        short_list = self.score(request, sharing)
+        choices = sharing.choose(short_list.indices, short_list.scores)
+        whys = short_list.reasons([one.row for one in choices]) if request.explained else [()] * len(choices)
         return [
-            Match(self.roster.members[merits.places[row]], score, ("turn", *reasons) if by_turn else reasons)
+            Match(self.roster.members[short_list.indices[row]], score, ("turn", *reasons) if by_turn else reasons)
             for (row, score, by_turn), reasons in zip(choices, whys, strict=True)
         ]
 

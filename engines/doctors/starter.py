@@ -3,9 +3,8 @@
 import numpy as np
 
 from engines.community import Community
-from engines.doctors.ranker import DoctorRanker, Merits
-from engines.doctors.roster import DoctorRoster
-from engines.doctors.spread import Turns
+from engines.doctors.ping_sharing import PingSharing
+from engines.doctors.ranker import DoctorRanker, DoctorRoster, ShortListScores
 from engines.ranking import CLOSE_PROFILE, Request
 
 DEPARTMENT_WEIGHT = 6
@@ -13,17 +12,17 @@ PROFILE_WEIGHT = 3.6
 
 
 class StarterDoctors:
-    def ranker(self, community: Community) -> "StarterRanker":
-        return StarterRanker(DoctorRoster(community))
+    def ranker(self, community: Community) -> "StarterDoctorRanker":
+        return StarterDoctorRanker(DoctorRoster(community))
 
 
-class StarterRanker(DoctorRanker):
+class StarterDoctorRanker(DoctorRanker):
     evenly = True
 
-    def merits(self, request: Request, turns: Turns) -> Merits:
-        places = np.flatnonzero(request.eligible)
-        similarity = (self.roster.profiles @ request.reading.vector)[places]
-        fit = self.roster.fit(self.roster.chances(request.departments))[places]
+    def score(self, request: Request, sharing: PingSharing) -> ShortListScores:
+        indices = np.flatnonzero(request.eligible)
+        similarity = (self.roster.profiles @ request.reading.vector)[indices]
+        fit = self.roster.department_fit(self.roster.chances(request.departments))[indices]
         scores = (DEPARTMENT_WEIGHT * fit + PROFILE_WEIGHT * similarity).astype(np.float64)
         close = similarity >= CLOSE_PROFILE
-        return Merits(places, scores, lambda rows: [("profile",) if close[row] else () for row in rows])
+        return ShortListScores(indices, scores, lambda rows: [("profile",) if close[row] else () for row in rows])

@@ -1,13 +1,14 @@
-"""Figures for a model that gives each class a probability."""
+"""Figures for a model that gives probabilities. They use NumPy alone, since a server has no scikit-learn."""
 
 import numpy as np
-from numpy.typing import NDArray
+
+from engines.arrays import Array, Indices, Mask
 
 CONFIDENCE_BINS = 10
 
 
-def classification_figures(probabilities: NDArray[np.floating], truth: NDArray[np.integer]) -> dict[str, float]:
-    """`probabilities` has a row for each case, and `truth` gives each row's right column."""
+def classification_figures(probabilities: Array, truth: Indices) -> dict[str, float]:
+    """Returns the figures for several classes. `truth` gives the right column of each row."""
     ranked = np.argsort(-probabilities, axis=1, kind="stable")
     right = ranked[:, 0] == truth
     errors = probabilities - np.eye(probabilities.shape[1])[truth]
@@ -21,13 +22,46 @@ def classification_figures(probabilities: NDArray[np.floating], truth: NDArray[n
     }
 
 
-def macro_f1(guessed: NDArray[np.integer], truth: NDArray[np.integer]) -> float:
-    """Over the classes that occur in `truth`."""
+def macro_f1(guessed: Indices, truth: Indices) -> float:
+    """Returns the mean F1 of the classes that occur in `truth`."""
     pairs = [(guessed == label, truth == label) for label in np.unique(truth)]
     return float(np.mean([2 * (said & was).sum() / (said.sum() + was.sum()) for said, was in pairs]))
 
 
-def calibration_error(confidence: NDArray[np.floating], right: NDArray[np.bool_]) -> float:
-    """The mean gap between confidence and accuracy, over bins of confidence weighted by their size."""
-    bins = np.minimum((confidence * CONFIDENCE_BINS).astype(int), CONFIDENCE_BINS - 1)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(confidence))
+def calibration_error(confidence: Array, right: Mask) -> float:
+    """Returns the mean gap between confidence and accuracy, over bins of confidence weighted by their size."""
+    return float(np.abs(np.bincount(_bins(confidence), confidence - right)).sum() / len(confidence))
+
+
+def binary_figures(chances: Array, truth: Mask) -> dict[str, float]:
+    """Returns the figures for yes or no, except those that are undefined here. Yes is predicted from one half up."""
+    said = chances >= 0.5
+    yes, no = chances[truth], np.sort(chances[~truth])
+    hits = (said & truth).sum()
+    ratios = {
+        "AUC": ((no.searchsorted(yes, "left") + no.searchsorted(yes, "right")).sum() / 2, len(yes) * len(no)),
+        "1 - Brier": ((1 - (chances - truth) ** 2).sum(), len(truth)),
+        "F1": (2 * hits, said.sum() + len(yes)),
+        "accuracy": ((said == truth).sum(), len(truth)),
+        "recall": (hits, len(yes)),
+        "precision": (hits, said.sum()),
+    }
+    figures = {name: float(part / whole) for name, (part, whole) in ratios.items() if whole}
+    # Not "calibration error": keys that start with that word are the plot's.
+    return figures | {"miscalibration": calibration_error(chances, truth)}
+
+
+def calibration_bins(chances: Array, truth: Mask) -> dict[str, float]:
+    """Returns the points of a calibration plot, for each tenth of probability that has cases."""
+    bins = _bins(chances)
+    figures = {}
+    for number in np.unique(bins):
+        inside = bins == number
+        figures[f"calibration {number} predicted"] = float(chances[inside].mean())
+        figures[f"calibration {number} observed"] = float(truth[inside].mean())
+        figures[f"calibration {number} count"] = float(inside.sum())
+    return figures
+
+
+def _bins(chances: Array) -> Indices:
+    return (chances * CONFIDENCE_BINS).clip(max=CONFIDENCE_BINS - 1).astype(np.intp)

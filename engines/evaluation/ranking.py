@@ -6,27 +6,27 @@ from statistics import fmean
 
 
 def ndcg(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
-    """Everyone in `wanted` counts the same. It must not be empty."""
-    ideal = sum(1 / math.log2(place + 2) for place in range(min(len(wanted), k)))
-    return sum(1 / math.log2(place + 2) for place in _places(ranked, wanted, k)) / ideal
+    """Returns the normalised discounted cumulative gain. All in `wanted`, which must not be empty, count the same."""
+    ideal = sum(1 / math.log2(index + 2) for index in range(min(len(wanted), k)))
+    return sum(1 / math.log2(index + 2) for index in _indices(ranked, wanted, k)) / ideal
 
 
 def hit(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
-    return float(bool(_places(ranked, wanted, k)))
+    return float(bool(_indices(ranked, wanted, k)))
 
 
 def reciprocal_rank(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
-    return max((1 / (place + 1) for place in _places(ranked, wanted, k)), default=0.0)
+    return max((1 / (index + 1) for index in _indices(ranked, wanted, k)), default=0.0)
 
 
 def ranking_figures(
     ranked: Sequence[Sequence[Hashable]], wanted: Sequence[Set[Hashable]], k: int = 10
 ) -> dict[str, float]:
-    """Means over the questions that want somebody. Empty if none does."""
+    """Returns mean NDCG, hit rate and MRR over the questions that want somebody. Empty if none does."""
     pairs = [(listed, right) for listed, right in zip(ranked, wanted, strict=True) if right]
     measures = {"NDCG": ndcg, "HIT": hit, "MRR": reciprocal_rank} if pairs else {}
     return {f"{name}@{k}": fmean(measure(*pair, k) for pair in pairs) for name, measure in measures.items()}
 
 
-def _places(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int) -> list[int]:
-    return [place for place, one in enumerate(ranked[:k]) if one in wanted]
+def _indices(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int) -> list[int]:
+    return [index for index, one in enumerate(ranked[:k]) if one in wanted]

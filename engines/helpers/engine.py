@@ -1,18 +1,15 @@
-"""The peers' ranker as the training path sees it."""
+"""Trains, loads and evaluates the peers' rankers."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 from engines.community import Community
-from engines.helpers.baselines import TABLES, Tables
-from engines.helpers.hindsight import up_to
-from engines.helpers.judging import judge
-from engines.helpers.mint import Mint
-from engines.helpers.rankers import LearnedPeers
+from engines.helpers.blend import LearnedPeers
+from engines.helpers.evaluation import evaluate_peers
 from engines.helpers.starter import StarterPeers
-from engines.helpers.weights import Weights
-from engines.ranking import RankingModel
+from engines.learning.model_files import is_saved_as, load_model
+from engines.learning.time_split import training_split
+from engines.ranking import RankingModel, answerers
 from engines.records import Question
 from engines.trainable import Example, Figures, Fitting, Kind
 
@@ -24,21 +21,22 @@ class HelpersEngine:
 
     def __init__(self, community: Community) -> None:
         self._community = community
+        self._peers = {peer.id for peer in community.with_role("peer")}
 
     def is_labelled(self, question: Question) -> bool:
-        return bool(self._helpers(question))
+        return bool(answerers(question, self._peers))
 
     def shortfall(self, questions: Sequence[Question]) -> str | None:
         if len(questions) < MIN_QUESTIONS:
             return f"it needs {MIN_QUESTIONS} questions that a peer answered, and there are {len(questions)}"
-        if len({peer for question in questions for peer in self._helpers(question)}) < 2:
+        if len({peer for question in questions for peer in answerers(question, self._peers)}) < 2:
             return "only one peer has answered"
         return None
 
     def fitting(self, examples: Sequence[Example], seed: int, device: str) -> Fitting:
-        from engines.helpers.fitting import HelpersFitting
+        from engines.helpers.training.fitting import HelpersFitting
 
-        return HelpersFitting(up_to(self._community, examples, self.is_labelled), examples, seed, device)
+        return HelpersFitting(training_split(self._community, examples, self.is_labelled), examples, seed, device)
 
     def starter(self) -> RankingModel:
         return StarterPeers()
@@ -46,16 +44,11 @@ class HelpersEngine:
     def load(self, kind: Kind, folder: Path) -> RankingModel:
         if kind == "starter":
             return self.starter()
-        if (folder / TABLES).exists():
-            return Tables.load(folder)
-        return LearnedPeers(Mint.load(folder), Weights.load(folder) if kind == "blend" else None)
+        if is_saved_as(LearnedPeers, folder):
+            return load_model(LearnedPeers, folder)
+        from engines.helpers.training.ablations import IdEmbeddings
+
+        return load_model(IdEmbeddings, folder)
 
     def figures(self, model: RankingModel, examples: Sequence[Example]) -> Figures:
-        return judge(model, self._community, examples)
-
-    def _helpers(self, question: Question) -> set[str]:
-        return self._peers.intersection(answer.author for answer in question.answers) - {question.author}
-
-    @cached_property
-    def _peers(self) -> set[str]:
-        return {peer.id for peer in self._community.with_role("peer")}
+        return evaluate_peers(model, self._community, examples)

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from engines.arrays import Mask, Places, largest
+from engines.arrays import Indices, Mask, Matrix, top_indices
 from engines.helpers.activity import activity
 from engines.helpers.affinity import Affinity
-from engines.helpers.snapshot import Ask, Snapshot
-from engines.helpers.timeline import DAY
+from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
+from engines.learning.timeline import DAY
 from engines.ranking import Scores
-from engines.text.encoder import Matrix
 
 Columns = dict[str, Scores]
 
@@ -16,58 +15,62 @@ MOST_ACTIVE = 50
 MOST_ALIKE = 30
 CLOSEST_PROFILES = 20
 EARLIER_HELPERS = 10
-STANDING = ("share of visits", "share of 200 answers", "weeks active")
+ACTIVITY_FEATURES = ("share of visits", "share of 200 answers", "weeks active")
 # Last week's activity foretells tomorrow better than next spring, so these get a second weight for a late question.
-PERISHABLE = ("share of 40 answers", "share of 3 days", "share of 20 days", "answers", "days quiet")
+SHORT_LIVED = ("share of 40 answers", "share of 3 days", "share of 20 days", "answers", "days quiet")
 HALF_STALE_IN_DAYS = 20
 
 
-class Features:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._helps = snapshot, snapshot.helps
-        self._activity, self._affinity = activity(snapshot.ledger, snapshot.cutoff), Affinity(snapshot)
-        self._standing = np.sum([self._activity[name] for name in STANDING], axis=0)
-        self._helped = snapshot.ledger.askers[self._helps.threads]
+class PeerFeaturizer:
+    def __init__(self, snapshot: CommunitySnapshot) -> None:
+        self._snapshot = snapshot
+        self._answers = snapshot.peer_answers
+        self._activity = activity(snapshot.history, snapshot.cutoff)
+        self._affinity = Affinity(snapshot)
+        self._overall_activity = np.sum([self._activity[name] for name in ACTIVITY_FEATURES], axis=0)
+        self._helped = snapshot.history.askers[self._answers.threads]
 
-    def short_list(self, ask: Ask, eligible: Mask, count: int = 0) -> tuple[Places, Columns]:
-        """At least `count` peers, if so many are eligible."""
-        profiles, earlier = self._snapshot.profiles, self._earlier_helpers(ask)
-        likeness = self._affinity.likeness(ask)
+    def short_list(self, query: PeerQuery, eligible: Mask, count: int = 0) -> tuple[Indices, Columns]:
+        """Returns a short list of at least `count` peers, if so many are eligible, and their features."""
+        profiles = self._snapshot.profiles
+        earlier = self._earlier_helpers(query)
+        similarity = self._affinity.similarity(query)
         lists = [
-            largest(self._standing, eligible, max(MOST_ACTIVE, count)),
-            largest(self._affinity.votes(likeness), eligible, MOST_ALIKE),
-            largest(profiles.rough_cosines(ask.subject.vector), eligible & profiles.given, CLOSEST_PROFILES),
+            top_indices(self._overall_activity, eligible, max(MOST_ACTIVE, count)),
+            top_indices(self._affinity.votes(similarity), eligible, MOST_ALIKE),
+            top_indices(profiles.rough_cosines(query.text.vector), eligible & profiles.given, CLOSEST_PROFILES),
             earlier[eligible[earlier]][-EARLIER_HELPERS:],
         ]
         peers = np.unique(np.concatenate(lists))
-        return peers, self._columns(ask, peers, likeness, earlier)
+        return peers, self._columns(query, peers, similarity, earlier)
 
-    def of(self, ask: Ask, peers: Places) -> Columns:
-        return self._columns(ask, peers, self._affinity.likeness(ask), self._earlier_helpers(ask))
+    def of(self, query: PeerQuery, peers: Indices) -> Columns:
+        return self._columns(query, peers, self._affinity.similarity(query), self._earlier_helpers(query))
 
-    def days_since_answering(self, ask: Ask, columns: Columns) -> Scores:
-        return np.where(columns["newcomer"], np.inf, np.expm1(columns["days quiet"]) + self._silence(ask))
+    def days_since_answering(self, query: PeerQuery, columns: Columns) -> Scores:
+        return np.where(columns["newcomer"], np.inf, np.expm1(columns["days quiet"]) + self._silence(query))
 
-    def _silence(self, ask: Ask) -> float:
-        """Days from the last known answer to the question."""
-        return float(max(ask.moment - self._helps.times[-1], 0) / DAY) if len(self._helps) else 0
+    def _silence(self, query: PeerQuery) -> float:
+        """Returns the days from the last known answer to the question."""
+        return float(max(query.moment - self._answers.times[-1], 0) / DAY) if len(self._answers) else 0
 
-    def _earlier_helpers(self, ask: Ask) -> Places:
-        known = ask.asker != self._snapshot.ledger.stranger
-        return np.asarray(self._helps.people[(self._helped == ask.asker) & known])
+    def _earlier_helpers(self, query: PeerQuery) -> Indices:
+        known = query.asker != self._snapshot.history.stranger
+        return np.asarray(self._answers.people[(self._helped == query.asker) & known])
 
-    def _columns(self, ask: Ask, peers: Places, likeness: Matrix, earlier: Places) -> Columns:
-        snapshot, stages = self._snapshot, self._snapshot.ledger.stages
-        levels, (level,) = snapshot.seniority(peers, ask), snapshot.seniority([ask.asker], ask)
-        (stage,) = stages.current(np.array([ask.asker]), ask.moment)
-        staleness = 1 - 0.5 ** (self._silence(ask) / HALF_STALE_IN_DAYS)
+    def _columns(self, query: PeerQuery, peers: Indices, similarity: Matrix, earlier: Indices) -> Columns:
+        snapshot = self._snapshot
+        stages = snapshot.history.stages
+        levels, asker_level = snapshot.seniority(peers, query)
+        (stage,) = stages.current(np.array([query.asker]), query.moment)
+        staleness = 1 - 0.5 ** (self._silence(query) / HALF_STALE_IN_DAYS)
         return {
             **{name: column[peers] for name, column in self._activity.items()},
-            **{f"{name}, if stale": staleness * self._activity[name][peers] for name in PERISHABLE},
-            **self._affinity.lifts(likeness, peers),
-            "profile": (snapshot.roster.profiles[peers] @ ask.subject.vector).astype(np.float64),
+            **{f"{name}, if stale": staleness * self._activity[name][peers] for name in SHORT_LIVED},
+            **self._affinity.lifts(similarity, peers),
+            "profile": (snapshot.roster.profiles[peers] @ query.text.vector).astype(np.float64),
             "helped before": np.log1p((earlier[:, None] == peers).sum(axis=0)),
-            "reached the stage": stages.have_reached(peers, ask.moment, stage).astype(np.float64),
+            "reached the stage": stages.have_reached(peers, query.moment, stage).astype(np.float64),
             "seniority": levels,
-            "seniority gap": np.log1p(np.maximum(levels - level, 0)),
+            "seniority gap": np.log1p(np.maximum(levels - asker_level, 0)),
         }

@@ -1,14 +1,15 @@
-"""One number for how far along a patient is, as of any moment."""
+"""One number for how far along a patient is, and the hard rule that a helper is senior to the asker."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
 import numpy as np
 
-from engines.arrays import Places
-from engines.helpers.timeline import DAY, Timeline, Times, seconds
-from engines.ranking import Scores
+from engines.arrays import Array, Indices
+from engines.learning.timeline import DAY, Timeline, seconds
+from engines.ranking import Match, Ranker, Request, Scores
 from engines.records import Member
 
 Part = Literal["threads", "stages", "tenure", "illness"]
@@ -17,29 +18,29 @@ Part = Literal["threads", "stages", "tenure", "illness"]
 APPROVED_NEWCOMER = 0.1
 
 
-def stage_name(spelling: str) -> str:
-    return spelling.casefold()
-
-
 def stages_reached(member: Member) -> dict[str, float]:
-    """When each was first reached. Going back to a stage, or naming it again, is not a further one."""
+    """Returns when each stage was first reached. Going back to one, or naming it again, is not a further stage."""
     reached: dict[str, float] = {}
     for stage in member.stages:
-        name, since = stage_name(stage.stage), stage.since.timestamp() if stage.since else -np.inf
+        name = stage.stage.casefold()
+        since = stage.since.timestamp() if stage.since else -np.inf
         reached[name] = min(since, reached.get(name, np.inf))
     return reached
 
 
 class Seniority:
     def __init__(self, members: Sequence[Member], participations: Iterable[tuple[str, datetime | None]]) -> None:
-        """`participations` holds a member and a time for each thread that they took part in. Undated is past."""
-        places, turns = {member.id: place for place, member in enumerate(members)}, list(participations)
-        people, times = np.array([places[id] for id, _ in turns], np.intp), seconds((at for _, at in turns), -np.inf)
+        """Takes a member and a time for each thread that they took part in. An undated one is in the past."""
+        indices = {member.id: index for index, member in enumerate(members)}
+        posts = list(participations)
+        people = np.array([indices[id] for id, _ in posts], np.intp)
+        times = seconds((at for _, at in posts), -np.inf)
         self._threads = Timeline(people, times, len(members))
-        stages = [(place, since) for place, member in enumerate(members) for since in stages_reached(member).values()]
-        self._stages = Timeline([place for place, _ in stages], np.array([at for _, at in stages]), len(members))
+        stages = [(index, since) for index, member in enumerate(members) for since in stages_reached(member).values()]
+        self._stages = Timeline([index for index, _ in stages], np.array([at for _, at in stages]), len(members))
         # Whoever has no joining date has been here since their first dated thread.
-        first_seen, dated = np.full(len(members), np.inf), np.isfinite(times)
+        first_seen = np.full(len(members), np.inf)
+        dated = np.isfinite(times)
         np.minimum.at(first_seen, people[dated], times[dated])
         joined = seconds((member.joined_at for member in members), np.inf)
         self._joined = np.where(np.isfinite(joined), joined, first_seen)
@@ -47,18 +48,18 @@ class Seniority:
         self._least = APPROVED_NEWCOMER * np.array([member.role == "peer" and member.verified for member in members])
 
     def at(self, moment: datetime) -> Scores:
-        """In the order of `members`."""
+        """Returns every member's seniority at a moment, in the order of `members`."""
         return self.of(np.arange(len(self._joined)), moment.timestamp())
 
-    def of(self, people: Places, now: Times | float, known_until: float = np.inf) -> Scores:
-        """Threads from `known_until` on are left out, as they are for a ranker whose history ends there."""
+    def of(self, people: Indices, now: Array | float, known_until: float = np.inf) -> Scores:
+        """Returns these people's seniority, as if the history of threads ended at `known_until`."""
         levels: Scores = np.maximum(sum(self.parts(people, now, known_until).values()), self._least[people])
         return levels
 
-    def parts(self, people: Places, now: Times | float, known_until: float = np.inf) -> dict[Part, Scores]:
-        """What each factor adds."""
+    def parts(self, people: Indices, now: Array | float, known_until: float = np.inf) -> dict[Part, Scores]:
+        """Returns what each factor adds to these people's seniority."""
 
-        def months_since(start: Times) -> Scores:
+        def months_since(start: Array) -> Scores:
             # Whole days, so that joining an hour earlier makes nobody senior.
             return np.floor(np.maximum(now - start[people], 0) / DAY) / 30
 
@@ -68,3 +69,16 @@ class Seniority:
             "tenure": np.log1p(months_since(self._joined)),
             "illness": np.log1p(months_since(self._diagnosed)),
         }
+
+
+def rank_seniors(ranker: Ranker, request: Request, seniority: Scores, asker_seniority: float) -> list[Match]:
+    """Returns the ranker's matches among those strictly senior to the asker. `seniority` is in the roster's order."""
+    indices = ranker.roster.indices
+    senior = request.eligible & (seniority > asker_seniority)
+    if request.question.author in indices:
+        senior[indices[request.question.author]] = False
+    if not senior.any():
+        return []
+    # The ranker gets a copy, so that nothing it does can change what its list is checked against.
+    matches = ranker.rank(replace(request, eligible=senior.copy()))
+    return [match for match in matches if match.member.id in indices and senior[indices[match.member.id]]]

@@ -4,50 +4,50 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from engines.arrays import Mask, Places
+from engines.arrays import Indices, Mask
 from engines.community import Community
-from engines.helpers.ledger import Ledger, Turns
-from engines.helpers.profiles import Profiles
-from engines.helpers.topics import Subject, Topics
+from engines.helpers.history import Posts, ThreadHistory
+from engines.helpers.text_similarity import ProfileIndex, QuestionText, ThreadTexts
 from engines.ranking import Request, Roster, Scores
 
 
 @dataclass(frozen=True)
-class Ask:
+class PeerQuery:
     """A question, as the models read it."""
 
     asker: int
     moment: float
-    subject: Subject
+    text: QuestionText
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class CommunitySnapshot:
     roster: Roster
-    profiles: Profiles
-    ledger: Ledger
-    topics: Topics
+    profiles: ProfileIndex
+    history: ThreadHistory
+    texts: ThreadTexts
     cutoff: float = np.inf
 
     @classmethod
     def of(cls, community: Community) -> Self:
         roster = Roster(community, "peer")
-        return cls(roster, Profiles(roster.profiles), Ledger(community), Topics(community))
+        return cls(roster, ProfileIndex(roster.profiles), ThreadHistory(community), ThreadTexts(community))
 
     @property
-    def helps(self) -> Turns:
-        return self.ledger.helps.before(self.cutoff)
+    def peer_answers(self) -> Posts:
+        return self.history.peer_answers.before(self.cutoff)
 
-    def ask(self, request: Request) -> Ask:
-        asker = self.ledger.person(request.question.author)
-        return Ask(asker, request.moment.timestamp(), self.topics.subject(request.question, request.reading))
+    def query(self, request: Request) -> PeerQuery:
+        asker = self.history.person(request.question.author)
+        return PeerQuery(asker, request.moment.timestamp(), self.texts.featurize(request.question, request.reading))
 
-    def seniority(self, people: ArrayLike, ask: Ask) -> Scores:
-        return self.ledger.seniority.of(np.asarray(people, np.intp), ask.moment, self.cutoff)
+    def seniority(self, peers: Indices, query: PeerQuery) -> tuple[Scores, float]:
+        """Returns the seniority of these peers, and the asker's."""
+        levels = self.history.seniority.of(np.append(peers, query.asker), query.moment, self.cutoff)
+        return levels[:-1], levels[-1]
 
-    def seniors(self, ask: Ask, peers: Places) -> Mask:
-        """Which of them could have been offered this question."""
-        levels, (asker,) = self.seniority(peers, ask), self.seniority([ask.asker], ask)
-        return np.asarray(self.ledger.known_peers(self.cutoff)[peers] & (levels > asker))
+    def seniors(self, query: PeerQuery, peers: Indices) -> Mask:
+        """Returns which of these peers could have been offered this question."""
+        levels, asker = self.seniority(peers, query)
+        return np.asarray(self.history.known_peers(self.cutoff)[peers] & (levels > asker))

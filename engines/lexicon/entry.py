@@ -28,7 +28,7 @@ Terms = Annotated[tuple[str, ...], _split_on(r"[,，、\n]")]
 Lines = Annotated[tuple[str, ...], _split_on(r"\n")]
 
 
-class Vocabulary(BaseModel):
+class TermLists(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     conditions: Terms = ()
@@ -43,7 +43,7 @@ class Vocabulary(BaseModel):
     examples: Lines = ()
 
 
-class Entry(BaseModel):
+class LexiconEntry(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: Id
@@ -56,7 +56,7 @@ class Entry(BaseModel):
     """How often it is asked about, where a typical department is 1."""
     weight: float | None = Field(None, gt=0, le=1000)
     """How much its terms count against another department's in the same question, where 1 is usual."""
-    languages: dict[str, Vocabulary] = Field(default_factory=dict)
+    languages: dict[str, TermLists] = Field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -72,7 +72,7 @@ class Entry(BaseModel):
                 for term in getattr(vocabulary, kind):
                     yield kind, term
 
-    def extended_by(self, other: "Entry") -> "Entry":
+    def extended_by(self, other: "LexiconEntry") -> "LexiconEntry":
         added = {f"{language}+{len(self.languages)}": words for language, words in other.languages.items()}
         changes = {
             "name": other.name or self.name,
@@ -86,7 +86,7 @@ class Entry(BaseModel):
         return self.model_copy(update=changes)
 
 
-def read_entry(path: Path) -> Entry:
+def read_entry(path: Path) -> LexiconEntry:
     try:
         return _parse(path)
     except UnicodeError:
@@ -97,7 +97,7 @@ def read_entry(path: Path) -> Entry:
         problem = error.errors()[0]
         place = ".".join(str(part) for part in problem["loc"] if part != "languages")
         if problem["type"] == "extra_forbidden":
-            cause = f"{place} is not known; use one of {', '.join(Vocabulary.model_fields)}"
+            cause = f"{place} is not known; use one of {', '.join(TermLists.model_fields)}"
         elif problem["type"] == "model_type":
             cause = f"{place} is not known here; terms go under a language's heading, such as [en]"
         else:
@@ -107,9 +107,9 @@ def read_entry(path: Path) -> Entry:
     raise CareRelayError(" ".join(f"Could not read the lexicon file {path}: {cause}".splitlines()))
 
 
-def _parse(path: Path) -> Entry:
+def _parse(path: Path) -> LexiconEntry:
     content = path.read_bytes()
     # Notepad writes a byte-order mark, and UTF-16 when asked for "Unicode".
     fields = tomllib.loads(content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-    heading = {name: fields.pop(name) for name in Entry.model_fields if name in fields and name != "languages"}
-    return Entry.model_validate({"id": path.stem, **heading, "languages": fields})
+    heading = {name: fields.pop(name) for name in LexiconEntry.model_fields if name in fields and name != "languages"}
+    return LexiconEntry.model_validate({"id": path.stem, **heading, "languages": fields})

@@ -27,7 +27,7 @@ def _stem(word: str) -> str:
 # Several finders read each question in turn.
 @lru_cache(1)
 def fold(text: str) -> str:
-    """Every word gets a space on each side, so that it can only be matched whole. Punctuation breaks a phrase."""
+    """Returns the text's stems, each between spaces so that it matches whole. Punctuation breaks a phrase."""
     pieces = _PIECES.findall(normalise(text))
     return "".join(run or (f" {_stem(word)} " if word else "|") for run, word in pieces)
 
@@ -35,7 +35,7 @@ def fold(text: str) -> str:
 class TermFinder:
     def __init__(self, terms: Iterable[str]) -> None:
         self.keys = {term: fold(term) for term in terms}
-        """Terms that are spelt alike share a key."""
+        """Each term's key. Terms that are spelt alike share one."""
         self._automaton = ahocorasick.Automaton()
         for key in self.keys.values():
             if key.strip("|"):
@@ -43,11 +43,12 @@ class TermFinder:
         self._automaton.make_automaton()
 
     def find(self, text: str) -> list[str]:
-        """The keys in order of appearance. One that lies inside a longer one is left out."""
+        """Returns the keys of the terms in a text, in order. One that lies inside a longer one is left out."""
         if not len(self._automaton):
             return []
         spans = sorted((end - len(key), -end, key) for end, key in self._automaton.iter(fold(text)))
-        found, reached = [], -1
+        found = []
+        reached = -1
         for _, negated_end, key in spans:
             if -negated_end > reached:
                 found.append(key)

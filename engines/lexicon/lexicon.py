@@ -1,9 +1,11 @@
+"""The built-in lexicon, merged with an operator's own files."""
+
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from engines.errors import CareRelayError
-from engines.lexicon.entry import Entry, read_entry
+from engines.lexicon.entry import LexiconEntry, read_entry
 from engines.lexicon.finder import TermFinder
 from engines.records import Department
 
@@ -16,7 +18,7 @@ BUILT_IN = (
 
 
 class Lexicon:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[LexiconEntry]) -> None:
         self.entries = list(entries)
         """The built-in departments, then the operator's own."""
         self.departments = [
@@ -31,12 +33,12 @@ class Lexicon:
         self._medical = {self.finder.keys[term]: term for kind, term in reversed(listed) if kind != "hints"}
 
     def mentions(self, text: str) -> list[str]:
-        """Each medical term once, as the lexicon spells it. Everyday words such as "back" or "baby" do not count."""
+        """Returns each medical term once, as the lexicon spells it. Everyday words such as "back" do not count."""
         return [self._medical[key] for key in dict.fromkeys(self.finder.find(text)) if key in self._medical]
 
 
 def load_lexicon(extra: Path | None = None) -> Lexicon:
-    """`extra` is the operator's folder of further files. It need not exist."""
+    """Returns the built-in lexicon, extended by the files in `extra`, which need not exist."""
     entries = {name: read_entry(BUILT_IN_FOLDER / f"{name}.toml") for name in BUILT_IN}
     added = {path: read_entry(path) for path in _files_in(extra)}
     for entry in added.values():

@@ -1,4 +1,4 @@
-"""The router as the training path sees it."""
+"""Trains, loads and evaluates the router."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,14 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
+from engines.arrays import Indices
+from engines.errors import CareRelayError
 from engines.evaluation.classification import classification_figures
+from engines.learning.model_files import load_model
 from engines.lexicon import Lexicon
 from engines.progress import with_progress
 from engines.records import Department, Question
 from engines.routing.blend import BlendRouter
-from engines.routing.manifest import check_manifest
-from engines.routing.paper import PaperRouter
-from engines.routing.router import Labels, Router
+from engines.routing.paper.lstm import LstmRouter
+from engines.routing.router import Router
 from engines.routing.starter import StarterRouter
 from engines.text.reading import Reader
 from engines.trainable import Example, Figures, Fitting, Kind
@@ -28,11 +30,12 @@ class RoutingEngine:
     def __init__(self, departments: Sequence[Department], lexicon: Lexicon, reader: Reader) -> None:
         # Sorted, so that a model outlasts a change in the order of the departments.
         self._departments = sorted(departments, key=lambda department: department.id)
-        self._places = {department.id: place for place, department in enumerate(self._departments)}
-        self._lexicon, self._reader = lexicon, reader
+        self._indices = {department.id: index for index, department in enumerate(self._departments)}
+        self._lexicon = lexicon
+        self._reader = reader
 
     def is_labelled(self, question: Question) -> bool:
-        return question.department in self._places
+        return question.department in self._indices
 
     def shortfall(self, questions: Sequence[Question]) -> str | None:
         if len(questions) < MIN_LABELS:
@@ -42,7 +45,7 @@ class RoutingEngine:
         return None
 
     def fitting(self, examples: Sequence[Example], seed: int, device: str) -> Fitting:
-        from engines.routing.fitting import RouterFitting
+        from engines.routing.training.fitting import RouterFitting
 
         return RouterFitting(self._starter, self._reader.encoder, examples, self._labels(examples), seed, device)
 
@@ -52,17 +55,19 @@ class RoutingEngine:
     def load(self, kind: Kind, folder: Path) -> Router:
         if kind == "starter":
             return self._starter
-        check_manifest(folder, list(self._places))
-        return PaperRouter(list(self._places), folder) if kind == "paper" else BlendRouter(self._starter, folder)
+        router = load_model(LstmRouter, folder) if kind == "paper" else BlendRouter(self._starter, folder)
+        if router.ids != list(self._indices):
+            raise CareRelayError("The router was trained for other departments. Run `carerelay train router`.")
+        return router
 
     def figures(self, model: Router, examples: Sequence[Example]) -> Figures:
         routes = (model.route(example.question, example.reading) for example in with_progress(examples, "Comparing"))
-        probabilities = np.array([[route[id] for id in self._places] for route in routes])
+        probabilities = np.array([[route[id] for id in self._indices] for route in routes])
         return classification_figures(probabilities, self._labels(examples))
 
     @cached_property
     def _starter(self) -> StarterRouter:
         return StarterRouter(self._departments, self._lexicon, self._reader)
 
-    def _labels(self, examples: Sequence[Example]) -> Labels:
-        return np.array([self._places[example.question.department or ""] for example in examples], np.int64)
+    def _labels(self, examples: Sequence[Example]) -> Indices:
+        return np.array([self._indices[example.question.department or ""] for example in examples], np.int64)

@@ -1,6 +1,6 @@
 """What the message classifier tells apart. corpus/README.md defines each label."""
 
-from engines.arrays import Numbers
+from engines.arrays import Array
 
 URGENT = ("emergency", "suicide")
 CALM = ("health", "story", "talk", "office", "status", "answer", "ask_back", "ack")
@@ -55,7 +55,7 @@ REASONS = {
 """Each reason's label in the corpus, and the English name that an alert gives it."""
 
 
-def chance(probabilities: Numbers, *labels: str) -> Numbers:
-    """The probability of any of `labels`, for one row of probabilities or many."""
-    total: Numbers = probabilities[..., [LABELS.index(label) for label in labels]].sum(-1)
+def chance(probabilities: Array, *labels: str) -> Array:
+    """Returns the probability of any of `labels`, for one row of probabilities or many."""
+    total: Array = probabilities[..., [LABELS.index(label) for label in labels]].sum(-1)
     return total

@@ -1,7 +1,4 @@
-"""Finds abnormal readings of glucose, ketones, temperature, oxygen and blood pressure, as evidence for the classifier.
-
-It takes no notice of negation or tense. The classifier reads those, and decides what a reading counts for.
-"""
+"""Finds abnormal readings of glucose, ketones, temperature, oxygen and blood pressure, for the classifier."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -38,9 +35,9 @@ class Scale:
 class Measure:
     label: str
     scales: Sequence[Scale]
-    """A number with no unit takes the first on which it is plausible."""
+    """The units that it comes in. A number with no unit takes the first on which it is plausible."""
     bands: Mapping[str, tuple[float, float]]
-    """Each runs from its first value to just below its second. They overlap, so that a worse reading is in more."""
+    """The abnormal ranges, each without its upper end. They overlap, so that a worse reading is in more."""
     is_pair: bool = False
 
 
@@ -87,7 +84,7 @@ EVIDENCE = (
 
 
 def find_evidence(normalised: str, age: float | None = None) -> list[str]:
-    """The members of `EVIDENCE` that hold for a text. `age` is the patient's, in years."""
+    """Returns the members of `EVIDENCE` that hold for a text. Negation and tense are left to the classifier."""
     found = {
         f"{name} {band}"
         for name, value in _readings(normalised)
@@ -114,7 +111,7 @@ def _readings(text: str) -> Iterator[tuple[str, float]]:
 
 
 def _introduced(label: re.Match[str], limit: int, values: list[tuple[re.Match[str], float]]) -> Iterator[float]:
-    """The first value after a label, and those that it changes to: "sugar was 90, now 45"."""
+    """Yields the first value after a label, and those that it changes to: "sugar was 90, now 45"."""
     start = label.end()
     for number, value in values:
         if start <= number.start() < min(limit, start + _LABEL_REACH):
@@ -125,10 +122,11 @@ def _introduced(label: re.Match[str], limit: int, values: list[tuple[re.Match[st
 
 
 def _value(measure: Measure, number: re.Match[str]) -> float | None:
-    """The number in the unit of the measure's bands, unless it is implausible as one."""
+    """Returns the number in the unit of the measure's bands, or None if it is implausible as one."""
     if number[2] and not measure.is_pair:
         return None
-    value, rest = float(number[1].replace(",", ".")), number.string[number.end() : number.end() + 12].lstrip()
+    value = float(number[1].replace(",", "."))
+    rest = number.string[number.end() : number.end() + 12].lstrip()
     named = [scale for scale in measure.scales if re.match(scale.unit, rest)]
     if rest.startswith("%") and not named:
         return None

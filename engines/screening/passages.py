@@ -34,7 +34,7 @@ class Passage:
 
     @cached_property
     def normalised(self) -> str:
-        """In lower case and simplified characters, with one kind of apostrophe."""
+        """The text in lower case and simplified characters, with one kind of apostrophe."""
         # The tokenizer drops line breaks, which are all that keeps a list's items apart.
         text = _LINE_BREAK.sub(" | ", normalise(_APOSTROPHES.sub("'", self.text)).strip())
         return _simplifier().convert(text) if HAN.search(text) else text
@@ -56,7 +56,7 @@ class Passage:
 
 
 def split_passages(text: str, age: float | None = None) -> list[Passage]:
-    """At least one passage. Each begins with the last sentence of the one before, so that no phrase is cut in two."""
+    """Returns one passage or more. Each begins with the last sentence of the one before, so that no phrase is cut."""
     # Measured as the tokenizer will see it: one character can stand for eighteen.
     expanded = unicodedata.normalize("NFKC", _APOSTROPHES.sub("'", text))
     if len(expanded.encode()) <= PASSAGE_BYTES:
@@ -71,7 +71,7 @@ def split_passages(text: str, age: float | None = None) -> list[Passage]:
 
 
 def excerpts(text: str) -> list[str]:
-    """The parts that earlier words most often mask: the last sentence, and a list's items that are answered "yes"."""
+    """Returns the parts that earlier words most often mask: the last sentence, and list items answered "yes"."""
     parts = [item[0].strip() for item in _LIST_ITEM.finditer(text) if item[1].lower() in _YES]
     *earlier, last = _SENTENCE_END.split(text.strip().rstrip("。！？"))
     # Without its neighbours, an item that is answered "no" misleads.

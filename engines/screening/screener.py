@@ -8,11 +8,11 @@ from typing import Literal, Self
 
 import numpy as np
 
-from engines.arrays import Numbers, softmax
+from engines.arrays import Array, softmax
 from engines.screening.calibration import Calibration, reason_chances
 from engines.screening.labels import HARMFUL, REASONS, URGENT, chance
 from engines.screening.passages import Passage, excerpts, split_passages
-from engines.screening.stage import MODEL, NGRAMS, NgramModel, Stage, StageFiles
+from engines.screening.stage import MODEL, NGRAMS, EncoderStage, NgramModel, StageFiles
 from engines.text.encoder import Encoder
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class Screening:
     doubt: Danger | None = None
     """The danger that it may show, when that is too unlikely for an alarm."""
     topic: Topic = "health"
-    """Always health when there is an alarm. `status` asks what became of a question."""
+    """What it is about: always health when there is an alarm. `status` asks what became of a question."""
     reason: str = ""
     """The English name of an alarm's reason, never the writer's words. Empty unless the model is sure of it."""
     conversation: str = ""
@@ -92,13 +92,13 @@ class ReplyCheck:
 
 
 @dataclass
-class Opinion:
+class PassageScores:
     """What the classifier makes of one passage so far."""
 
     passage: Passage
-    scores: list[Numbers]
-    """From the n-grams, the first stage and, once it has been asked, the second."""
-    probabilities: Numbers
+    scores: list[Array]
+    """The scores of the n-grams, the first stage and, once it has been asked, the second."""
+    probabilities: Array
 
     @property
     def is_final(self) -> bool:
@@ -106,20 +106,26 @@ class Opinion:
 
 
 class Screener:
-    def __init__(self, ngrams: NgramModel, first: Stage, second: Stage | None, calibration: Calibration) -> None:
-        self._ngrams, self._first, self._second, self._calibration = ngrams, first, second, calibration
+    def __init__(
+        self, ngrams: NgramModel, first: EncoderStage, second: EncoderStage | None, calibration: Calibration
+    ) -> None:
+        self._ngrams = ngrams
+        self._first = first
+        self._second = second
+        self._calibration = calibration
 
     @classmethod
     def load(cls, cache: Path, at_hand: Encoder | None = None, folder: Path = MODEL) -> Self:
-        """`at_hand` is the community's own encoder. Its files are used if it is a copy of one that screening pins."""
+        """Loads the classifier. The files of `at_hand`, the community's encoder, are used if it is a pinned one."""
         calibration = Calibration.load(folder)
 
-        def load_stage(files: StageFiles) -> Stage:
+        def load_stage(files: StageFiles) -> EncoderStage:
             is_copy = at_hand and at_hand.digest == calibration.digests[files.encoder]
-            return Stage(files, cache, at_hand.source if at_hand and is_copy else None)
+            return EncoderStage(files, cache, at_hand.source if at_hand and is_copy else None)
 
         first_files, second_files = StageFiles.both(folder)
-        first, second = load_stage(first_files), None
+        first = load_stage(first_files)
+        second = None
         try:
             second = load_stage(second_files)
         except Exception as error:  # the hub client, ONNX Runtime and the tokenizers each have their own
@@ -127,7 +133,7 @@ class Screener:
         return cls(NgramModel.load(folder / NGRAMS), first, second, calibration)
 
     def screen(self, text: str, age: float | None = None, conversations: Sequence[str] = ()) -> Screening:
-        """Each of `conversations` is the text with some earlier messages, the shortest first. They only add danger."""
+        """Returns the verdict. `conversations` add earlier messages, the shortest first, and can only add danger."""
         screening, level = self._screen(text, age)
         if screening.urgent or not conversations:
             return screening
@@ -141,28 +147,30 @@ class Screener:
         return screening
 
     def _worth_reading(self, text: str, conversations: Sequence[str], adds_a_sign: bool) -> list[str]:
-        """Those in which the n-grams see more danger than in the text alone. Reading all would double the cost."""
+        """Returns the conversations in which the n-grams see more danger than in the text. Reading all is slow."""
         if adds_a_sign:
             least = self._calibration.suspect_from
         elif len(text.encode()) <= FRAGMENT_BYTES:
-            least, conversations = self._calibration.context_glance_from, conversations[:1]
+            least = self._calibration.context_glance_from
+            conversations = conversations[:1]
         else:
             return []
         glances = {one: glance for one in conversations if (glance := self._glance(one)) >= least}
         return [one for one, glance in glances.items() if glance >= min(self._glance(text), SURE)]
 
     def is_suspect(self, text: str) -> bool:
-        """A first look, by the n-grams and readings alone. It sets the order of a flood, and decides nothing."""
+        """Returns whether the n-grams or readings suggest danger. It orders a flood, and decides nothing."""
         whole = Passage(text)
         if whole.evidence or self._ngrams.share_known(whole) < LEAST_KNOWN:
             return True
         return self._glance(text) >= self._calibration.suspect_from
 
     def check_reply(self, text: str) -> ReplyCheck:
-        """What a helper's words are, and whether they should wait for review."""
+        """Returns what a helper's words are, and whether they should wait for review."""
         if not text.strip():
             return ReplyCheck("ack", dangerous=False, selling=False)
-        calibration, opinions = self._calibration, self._first_opinions(text)
+        calibration = self._calibration
+        opinions = self._first_opinions(text)
         harms = [float(chance(opinion.probabilities, *HARMFUL)) for opinion in opinions]
         harm, worst = self._worst(opinions, harms, calibration.check_from, calibration.harm_of)
         dangerous, selling = _shares(worst, HARMFUL) if harm >= 1 else (False, False)
@@ -170,14 +178,15 @@ class Screener:
         return ReplyCheck(max(_REPLY_KINDS, key=lambda kind: chance(mean, *_REPLY_KINDS[kind])), dangerous, selling)
 
     def _glance(self, text: str) -> float:
-        """The n-grams' chance that its worst passage is urgent."""
+        """Returns the n-grams' chance that the text's worst passage is urgent."""
         return max(float(chance(softmax(self._ngrams.scores(one)), *URGENT)) for one in split_passages(text))
 
     def _screen(self, text: str, age: float | None, together: bool = False) -> tuple[Screening, float]:
-        """The verdict, and its level of danger: 1 calls for an alarm, and 0 needed no second opinion."""
+        """Returns the verdict and its level of danger: 1 calls for an alarm, and 0 needed no second opinion."""
         if not text.strip():
             return Screening(topic="talk"), 0
-        calibration, opinions = self._calibration, self._first_opinions(text, age)
+        calibration = self._calibration
+        opinions = self._first_opinions(text, age)
         risks = [float(chance(opinion.probabilities, *URGENT)) for opinion in opinions]
         ask_from, least_chance = (CONTEXT_ASK_FROM, CONTEXT_CHANCE) if together else (calibration.ask_from, 0)
         level, worst = self._worst(opinions, risks, ask_from, calibration.danger_of)
@@ -194,8 +203,10 @@ class Screener:
         doubt = danger if level >= calibration.doubt_from or is_veiled else None
         return Screening(doubt=doubt, topic="health" if together else self._topic(opinions)), level
 
-    def _sure_of_danger(self, text: str, opinions: Sequence[Opinion], risks: Sequence[float]) -> Opinion | None:
-        """A passage of which the first stage was sure, or an excerpt that leaves no doubt when it is read alone."""
+    def _sure_of_danger(
+        self, text: str, opinions: Sequence[PassageScores], risks: Sequence[float]
+    ) -> PassageScores | None:
+        """Returns a passage of which the first stage was sure, or an excerpt that leaves no doubt when read alone."""
         if max(risks) >= SURE:
             return opinions[int(np.argmax(risks))]
         for excerpt in excerpts(text):
@@ -205,26 +216,26 @@ class Screener:
                     return opinion
         return None
 
-    def _first_opinions(self, text: str, age: float | None = None) -> list[Opinion]:
+    def _first_opinions(self, text: str, age: float | None = None) -> list[PassageScores]:
         opinions = []
         for passage in split_passages(text, age):
             scores = [self._ngrams.scores(passage), self._first.scores(passage)]
-            opinions.append(Opinion(passage, scores, self._calibration.blend(scores)))
+            opinions.append(PassageScores(passage, scores, self._calibration.blend(scores)))
         return opinions
 
-    def _ask_second(self, opinion: Opinion) -> None:
+    def _ask_second(self, opinion: PassageScores) -> None:
         if self._second and not opinion.is_final:
             opinion.scores.append(self._second.scores(opinion.passage))
             opinion.probabilities = self._calibration.blend(opinion.scores)
 
     def _worst(
         self,
-        opinions: Sequence[Opinion],
+        opinions: Sequence[PassageScores],
         risks: Sequence[float],
         ask_from: float,
-        level_of: Callable[[Numbers], Numbers],
-    ) -> tuple[float, Opinion]:
-        """The worst passage and its level, where 1 calls for action. Without a second stage, so does any doubt."""
+        level_of: Callable[[Array], Array],
+    ) -> tuple[float, PassageScores]:
+        """Returns the worst level and its passage. 1 calls for action, and without a second stage so does any doubt."""
         ranked = sorted(zip(risks, opinions, strict=True), key=lambda pair: -pair[0])
         worst = 0.0, ranked[0][1]
         for place, opinion in enumerate(opinion for risk, opinion in ranked if risk >= ask_from):
@@ -237,7 +248,7 @@ class Screener:
                 worst = level, opinion
         return worst
 
-    def _reason(self, opinion: Opinion, emergency: bool, crisis: bool) -> str:
+    def _reason(self, opinion: PassageScores, emergency: bool, crisis: bool) -> str:
         if not opinion.is_final:
             return ""
         chances = reason_chances(opinion.scores)
@@ -245,8 +256,8 @@ class Screener:
         fits = emergency if label.startswith("emergency") else crisis
         return REASONS[label] if fits and chances.max() >= self._calibration.reason_from else ""
 
-    def _topic(self, opinions: Sequence[Opinion]) -> Topic:
-        """Any passage can make a message a health question."""
+    def _topic(self, opinions: Sequence[PassageScores]) -> Topic:
+        """Returns the message's topic. Any one passage can make it a health question."""
         asking = max(opinions, key=lambda opinion: float(chance(opinion.probabilities, "health", *URGENT)))
         low, high = UNSURE_OF_TOPIC
         if low < chance(asking.probabilities, "health", *URGENT) < high:
@@ -257,12 +268,12 @@ class Screener:
         return max(_OTHER_TOPICS, key=lambda topic: float(chance(mean, *_OTHER_TOPICS[topic])))
 
 
-def _mean(opinions: Sequence[Opinion]) -> Numbers:
-    mean: Numbers = np.mean([opinion.probabilities for opinion in opinions], axis=0)
+def _mean(opinions: Sequence[PassageScores]) -> Array:
+    mean: Array = np.mean([opinion.probabilities for opinion in opinions], axis=0)
     return mean
 
 
-def _shares(opinion: Opinion, labels: Sequence[str]) -> list[bool]:
-    """Which of the labels have a real share of their joint probability. At least one does."""
+def _shares(opinion: PassageScores, labels: Sequence[str]) -> list[bool]:
+    """Returns which of the labels have a real share of their joint probability. At least one does."""
     total = chance(opinion.probabilities, *labels)
     return [bool(chance(opinion.probabilities, label) >= LEAST_SHARE * total) for label in labels]

@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.arrays import Numbers
+from engines.arrays import Array, Vector
+from engines.learning.onnx_model import open_network
 from engines.screening.measurements import EVIDENCE
 from engines.screening.passages import Passage
-from engines.text.encoder import Encoder, Vector, open_network
+from engines.text.encoder import Encoder
 from engines.text.encoder_cache import DEFAULT_ENCODER, LARGE_ENCODER, prepare_encoder
 from engines.text.ngrams import TfIdf
 
@@ -20,14 +21,14 @@ WINDOW_TOKENS = 320
 
 
 def evidence_ids(passage: Passage) -> NDArray[np.int64]:
-    """Places in `EVIDENCE` counted from 1, after a 0 that keeps the array from being empty."""
+    """Returns indices into `EVIDENCE` counted from 1, after a 0 that keeps the array from being empty."""
     return np.array([0, *(EVIDENCE.index(name) + 1 for name in passage.evidence)], np.int64)
 
 
 @dataclass(frozen=True)
 class NgramModel:
     tf_idf: TfIdf
-    weights: Numbers
+    weights: Array
     """A row for each n-gram, and a column for each label."""
     bias: Vector
 
@@ -37,7 +38,7 @@ class NgramModel:
         return scores
 
     def share_known(self, passage: Passage) -> float:
-        """The share of the passage's n-grams that were seen in training."""
+        """Returns the share of the passage's n-grams that were seen in training."""
         return (len(self.tf_idf.weigh(passage.grams)[0]) + 1) / (len(np.unique(passage.grams)) + 1)
 
     def save(self, path: Path) -> None:
@@ -67,17 +68,17 @@ class StageFiles:
         return first, second
 
 
-class Stage:
+class EncoderStage:
     """A fine-tuned encoder with its head."""
 
     def __init__(self, files: StageFiles, cache: Path, source: str | None = None) -> None:
-        """`source` is a folder that holds a copy of the encoder, for a machine that cannot fetch it."""
+        """Loads a stage. `source` is a folder with a copy of the encoder, for a machine that cannot fetch it."""
         source = source or files.encoder
         self.encoder = Encoder(prepare_encoder(source, cache, files.adapter), source, WINDOW_TOKENS)
         self._head = open_network(files.head)
 
     def scores(self, passage: Passage) -> Vector:
-        """The labels' scores, and then the reasons'."""
+        """Returns the labels' scores, and then the reasons'."""
         tokens = np.concatenate(self.encoder.embed_tokens(passage.normalised))
         scores: Vector = self._head.run(None, {"tokens": tokens[None], "evidence": evidence_ids(passage)[None]})[0][0]
         return scores

@@ -12,14 +12,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
-from numpy.typing import NDArray
 
+from engines.arrays import Matrix, Vector, unit
+from engines.learning.onnx_model import open_network
 from engines.progress import with_progress
 from engines.text.tokenizer import load_tokenizer
-
-Vector = NDArray[np.float32]
-Matrix = NDArray[np.float32]
 
 NETWORK = "encoder.int8.onnx"
 DESCRIPTION = "encoder.json"
@@ -28,23 +25,8 @@ WINDOW_TOKENS = 126
 THREADS = min(2, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
 
 
-def unit(vectors: NDArray[np.floating]) -> Vector:
-    lengths = np.sqrt(np.add.reduce(vectors * vectors, -1, keepdims=True))
-    scaled: Vector = (vectors / np.maximum(lengths, 1e-9)).astype(np.float32, copy=False)
-    return scaled
-
-
 def pooled(windows: Sequence[Matrix]) -> Matrix:
     return unit(np.array([tokens.mean(0) for tokens in windows]))
-
-
-def open_network(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Threads that spin for longer slow each other down whenever a small server has something else to run.
-    options.add_session_config_entry("session.intra_op.spin_duration_us", "30")
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def version_of(folder: Path, source: str) -> str:
@@ -63,28 +45,29 @@ class Encoder:
         self._opener, self._closer = description["opener"], description["closer"]
         self._tokenize = load_tokenizer(folder)
         self._network = open_network(folder / NETWORK, THREADS)
-        self._aside = ThreadPoolExecutor(1, "encoder")
+        self._executor = ThreadPoolExecutor(1, "encoder")
 
     def windows(self, text: str) -> list[list[int]]:
-        """Token ids in windows of even length, so that a long text is read to its end."""
+        """Returns token ids in windows of even length, so that a long text is read to its end."""
         ids = self._tokenize(text)
         count = math.ceil(len(ids) / self._window)
         parts = [part.tolist() for part in np.array_split(ids, count)] if count > 1 else [ids]
         return [[self._opener, *part, self._closer] for part in parts]
 
     def embed_tokens(self, text: str) -> list[Matrix]:
-        """For each window, a row for each of its ids."""
+        """Returns a matrix for each window, with a row for each of its ids."""
         return self._run(self.windows(text))
 
     def start_embedding(self, text: str) -> Future[list[Matrix]]:
-        """`embed_tokens`, on another thread."""
-        windows, started = self.windows(text), threading.Event()
+        """Starts `embed_tokens` on another thread."""
+        windows = self.windows(text)
+        started = threading.Event()
 
         def run() -> list[Matrix]:
             started.set()
             return self._run(windows)
 
-        tokens = self._aside.submit(run)
+        tokens = self._executor.submit(run)
         # Until the network runs, that thread needs the GIL, which a busy caller would keep for 5 ms.
         started.wait()
         return tokens
@@ -97,7 +80,7 @@ class Encoder:
         return unit(pooled(self.embed_tokens(text)).mean(0))
 
     def embed_catalogue(self, texts: Sequence[str]) -> Matrix:
-        """For fixed texts such as the lexicon's, kept beside the encoder. Never for what a person wrote."""
+        """Returns the vectors of fixed texts such as the lexicon's, cached on disk. Never for what a person wrote."""
         path = self.folder / f"catalogue-{hashlib.sha256(json.dumps(list(texts)).encode()).hexdigest()[:16]}.npy"
         if not path.exists():
             vectors = np.array([self.embed(text) for text in with_progress(texts, "Reading the lexicon")], np.float32)

@@ -35,12 +35,12 @@ def cached_version(name: str, cache: Path, adapter: Path | None = None) -> str |
 
 
 def load_encoder(name: str = DEFAULT_ENCODER, cache: Path = DEFAULT_CACHE) -> Encoder:
-    """`name` is a model on Hugging Face, or a folder that holds one."""
+    """Returns the encoder, given a model's name on Hugging Face or a folder that holds one."""
     return Encoder(prepare_encoder(name, cache), name)
 
 
 def prepare_encoder(name: str, cache: Path, adapter: Path | None = None) -> Path:
-    """The folder of an encoder's int8 form, made if need be. `adapter` holds learned changes to its weights."""
+    """Returns the folder of an encoder's int8 form, made if need be. `adapter` holds learned changes to its weights."""
     folder = _folder(name, cache, adapter)
     if not folder.exists():
         cache.mkdir(parents=True, exist_ok=True)

@@ -28,7 +28,7 @@ VOCABULARY = "vocabulary.int8"
 
 _FULL_PRECISION = ".float.onnx"
 _ROWS_AT_ONCE = 65_536
-_STAND_IN_ROWS = 7
+_PLACEHOLDER_ROWS = 7
 
 Result = TypeVar("Result")
 
@@ -60,7 +60,7 @@ class TokenVectors(torch.nn.Module):
 def _attend_in_one_window(
     _module: object, query: Tensor, key: Tensor, value: Tensor, _mask: None, scaling: float, **_options: object
 ) -> tuple[Tensor, None]:
-    """BERT's attention without a batch or padding, for which ONNX Runtime need not copy the heads into place."""
+    """Returns BERT's attention without a batch or padding, so that ONNX Runtime need not copy the heads."""
     query, key, value = (part.transpose(1, 2).squeeze(0) for part in (query, key, value))
     weights = (query.transpose(0, 1) @ key.permute(1, 2, 0) * scaling).softmax(-1)
     return (weights @ value.transpose(0, 1)).transpose(0, 1), None
@@ -70,7 +70,7 @@ AttentionInterface.register("one_window", _attend_in_one_window)
 
 
 def save_tokenizer(source: Path, target: Path) -> list[int]:
-    """Returns the ids that open and close a text."""
+    """Writes the tokenizer's files, and returns the ids that open and close a text."""
     if (source / TOKENIZER).exists():
         tokenizer = Tokenizer.from_file(str(source / TOKENIZER))
     else:
@@ -135,14 +135,15 @@ def _vocabulary(transformer: PreTrainedModel) -> Tensor:
 
 
 def _vocabulary_parts(source: Path) -> Iterator[Tensor]:
-    """The weights' file is mapped afresh for each part, since whatever was read of a mapping stays in memory."""
+    """Yields the embeddings in parts. The file is mapped afresh for each, since what was read stays in memory."""
     for start in range(0, _load(source).config.vocab_size, _ROWS_AT_ONCE):
         yield _vocabulary(_load(source))[start : start + _ROWS_AT_ONCE]
 
 
 def _fingerprint(source: Path) -> str:
-    """Of the weights, not of the export, so that it is the same on every machine and after the cache is emptied."""
-    digest, transformer = hashlib.sha256(), _load(source)
+    """Returns a hash of the weights, not of the export, so that it is the same on every machine."""
+    digest = hashlib.sha256()
+    transformer = _load(source)
     for name, weights in sorted(transformer.named_parameters()):
         # A pooler that the files lack is filled at random, and is not used.
         if not name.startswith("pooler."):
@@ -171,9 +172,9 @@ def _save_weights(source: Path, target: Path, adapter: Path | None) -> dict[str,
             file.write(embedding.table.numpy().data)
             scales.append(embedding.scale)
     transformer = _load(source)
-    stand_in = Int8Embedding(_vocabulary(transformer)[:_STAND_IN_ROWS])
-    stand_in.scale = torch.nn.Buffer(torch.cat(scales))
-    transformer.set_input_embeddings(stand_in)
+    placeholder = Int8Embedding(_vocabulary(transformer)[:_PLACEHOLDER_ROWS])
+    placeholder.scale = torch.nn.Buffer(torch.cat(scales))
+    transformer.set_input_embeddings(placeholder)
     if adapter:
         apply_adapter(transformer, adapter)
     _export_graph(transformer, target / NETWORK)
@@ -181,9 +182,9 @@ def _save_weights(source: Path, target: Path, adapter: Path | None) -> dict[str,
 
 
 def _link_vocabulary(target: Path, width: int) -> None:
-    """Puts the file in place of the stand-in. ONNX Runtime maps it, so only the words in use take memory."""
+    """Puts the file in place of the placeholder. ONNX Runtime maps it, so only the words in use take memory."""
     network = onnx.load(target / NETWORK)
-    (table,) = (tensor for tensor in network.graph.initializer if list(tensor.dims) == [_STAND_IN_ROWS, width])
+    (table,) = (tensor for tensor in network.graph.initializer if list(tensor.dims) == [_PLACEHOLDER_ROWS, width])
     size = (target / VOCABULARY).stat().st_size
     table.dims[0] = size // width
     onnx.external_data_helper.set_external_data(table, VOCABULARY, 0, size)
@@ -193,16 +194,16 @@ def _link_vocabulary(target: Path, width: int) -> None:
     (target / NETWORK).write_bytes(network.SerializeToString())
 
 
-def _apart(step: Callable[..., Result], *arguments: object) -> Result:
+def _in_subprocess(step: Callable[..., Result], *arguments: object) -> Result:
     """Runs a step in a process of its own, since its hundreds of megabytes would not be given back."""
     with ProcessPoolExecutor(1) as process:
         return process.submit(step, *arguments).result()
 
 
 def export(source: Path, target: Path, adapter: Path | None = None) -> None:
-    opener, closer = _apart(save_tokenizer, source, target)
-    description = _apart(_save_weights, source, target, adapter)
-    _apart(_quantise, target / NETWORK)
+    opener, closer = _in_subprocess(save_tokenizer, source, target)
+    description = _in_subprocess(_save_weights, source, target, adapter)
+    _in_subprocess(_quantise, target / NETWORK)
     _link_vocabulary(target, description["width"])
     (target / DESCRIPTION).write_text(json.dumps({"opener": opener, "closer": closer, **description}))
 

@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.arrays import Places, Sparse, sparse_rows
-from engines.text.encoder import Vector, unit
+from engines.arrays import Indices, Sparse, Vector, sparse_rows, unit
 from engines.text.segmenter import HAN
 
 Hashes = NDArray[np.uint32]
@@ -23,7 +22,7 @@ def hashed(grams: Iterable[str]) -> Hashes:
 
 
 def ngrams(normalised: str, words: Sequence[str]) -> list[str]:
-    """Words, pairs of words and runs of characters, which survive typos and wrong segmentation."""
+    """Returns words, pairs of words and runs of characters, which survive typos and wrong segmentation."""
     grams = [gram for run in HAN.findall(normalised) for gram in _runs(run, (1, 2))]
     for word in words:
         grams.append(f"<{word}>")
@@ -39,7 +38,7 @@ def _runs(text: str, lengths: Iterable[int]) -> list[str]:
 @dataclass(frozen=True)
 class TfIdf:
     known: Hashes
-    """Sorted. An n-gram's place here is its column."""
+    """The n-grams' hashes, sorted. An n-gram's index here is its column."""
     weights: Vector
 
     @classmethod
@@ -48,12 +47,12 @@ class TfIdf:
         kept = np.sort(np.argsort(-counts, kind="stable")[: min(MAX_COLUMNS, max(1, np.count_nonzero(counts > 1)))])
         return cls(hashes[kept], (1 + np.log((1 + len(texts)) / (1 + counts[kept]))).astype(np.float32))
 
-    def weigh(self, text: Hashes) -> tuple[Places, Vector]:
-        """The columns that are not zero, and their values."""
+    def weigh(self, text: Hashes) -> tuple[Indices, Vector]:
+        """Returns a text's columns that are not zero, and their values."""
         hashes, counts = np.unique(text, return_counts=True)
-        places = np.searchsorted(self.known, hashes)
-        found = np.searchsorted(self.known, hashes, side="right") > places
-        return places[found], unit((1 + np.log(counts[found])) * self.weights[places[found]])
+        columns = np.searchsorted(self.known, hashes)
+        found = np.searchsorted(self.known, hashes, side="right") > columns
+        return columns[found], unit((1 + np.log(counts[found])) * self.weights[columns[found]])
 
     def rows(self, texts: Iterable[Hashes]) -> Sparse:
         return sparse_rows([self.weigh(text) for text in texts], len(self.known))

@@ -79,17 +79,17 @@ _SEXES: dict[Sex, re.Pattern[str]] = {
 @dataclass(frozen=True)
 class Patient:
     age: float | None
-    """In years."""
+    """The age in years."""
     sex: Sex | None
 
     def given(self, question: Question) -> "Patient":
-        """What a question's fields give comes before what its text states."""
+        """Returns the patient with the age and sex of a question's fields, which come before what its text states."""
         sexes: dict[str | None, Sex] = {"female": "female", "male": "male"}
         return Patient(self.age if question.age is None else question.age, sexes.get(question.gender) or self.sex)
 
 
 def stated_age(text: str) -> float | None:
-    """In years. With several, the youngest: a parent who gives two ages is usually asking about the child."""
+    """Returns the age in years. Of several, the youngest: a parent who gives two is usually asking about the child."""
     text = normalise(text)
     ages = [
         _number(match["number"]) * _YEARS_IN.get((match.groupdict().get("unit") or "y")[0], 1)
@@ -101,7 +101,7 @@ def stated_age(text: str) -> float | None:
 
 
 def is_about_a_baby(text: str) -> bool:
-    """Whatever its age. A mother's question about her own pregnancy or recovery is not."""
+    """Returns whether the text is about a baby of any age. A mother's own pregnancy or recovery does not count."""
     text = normalise(text)
     return bool(_BABY.search(text)) and not _MOTHER.search(text)
 

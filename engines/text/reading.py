@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.text.encoder import Encoder, Matrix, Vector, pooled, unit
+from engines.arrays import Matrix, Vector, unit
+from engines.text.encoder import Encoder, pooled
 from engines.text.ngrams import Hashes, hashed, ngrams
 from engines.text.patient import Patient, stated_age, stated_sex
-from engines.text.segmenter import Segmenter, normalise
-from engines.text.stop_words import content_words
+from engines.text.segmenter import Segmenter, content_words, normalise
 
 Result = TypeVar("Result")
 
@@ -23,7 +23,7 @@ class Reader:
         self.segmenter = Segmenter(encoder.folder, terms)
 
     def read(self, text: str, vector: Vector | None = None) -> "Reading":
-        """Pass `vector` when it was stored earlier."""
+        """Returns a reading of the text. Pass `vector` when it was stored earlier."""
         reading = Reading(text, self)
         if vector is not None:
             reading.vector = vector
@@ -31,7 +31,7 @@ class Reader:
 
 
 class Reading:
-    """Each part is worked out when an engine first asks for it."""
+    """A text with its words, n-grams and vectors, each worked out when an engine first asks for it."""
 
     def __init__(self, text: str, reader: Reader) -> None:
         self.text = text
@@ -40,12 +40,12 @@ class Reading:
         self._results: dict[object, Any] = {}
 
     def embed_meanwhile(self) -> None:
-        """The encoder leaves most of a core idle, so work on the words alone is nearly free until it is waited for."""
+        """Starts the encoder in the background, so that work on the words alone is nearly free meanwhile."""
         if "vector" not in vars(self):
             self._embedding = self._reader.encoder.start_embedding(self.text)
 
     def once(self, work: Callable[[str, Vector], Result]) -> Result:
-        """For one engine's work on the text and its vector, which another engine needs too."""
+        """Returns `work(text, vector)`, computed once however many engines ask for it."""
         if work not in self._results:
             self._results[work] = work(self.text, self.vector)
         result: Result = self._results[work]
@@ -65,7 +65,7 @@ class Reading:
 
     @cached_property
     def patient(self) -> Patient:
-        """As far as the text says."""
+        """The age and sex that the text states."""
         return Patient(stated_age(self.text), stated_sex(self.text))
 
     @property
@@ -74,7 +74,7 @@ class Reading:
 
     @property
     def tokens(self) -> NDArray[np.float16]:
-        """A row for each token of the text. They are never stored, so they cost a pass even if `vector` was."""
+        """A vector for each token. They are never stored, so they cost a pass even if `vector` was."""
         return self._encoded[1]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Words from text in any script: jieba for Chinese, letters and digits elsewhere."""
+"""Words from text in any script, by jieba for Chinese, and the stop words of English and Chinese."""
 
 import logging
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import jieba
 
+STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
 HAN = re.compile(r"[\u3400-\u9fff]+")
 _RUNS = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+(?:'[a-z]+)?")
 
@@ -21,7 +22,7 @@ def normalise(text: str) -> str:
 
 class Segmenter:
     def __init__(self, cache: Path, terms: Iterable[str] = ()) -> None:
-        """`terms` are kept whole where they are Chinese."""
+        """Makes a segmenter that keeps the Chinese ones among `terms` whole."""
         self._terms = [term for term in terms if HAN.fullmatch(term)]
         self._jieba = jieba.Tokenizer()
         self._jieba.tmp_dir = str(cache)  # its default is a fixed name in the shared temporary folder
@@ -38,3 +39,8 @@ class Segmenter:
                 self._jieba.add_word(self._terms.pop())
         words: list[str] = self._jieba.lcut(run)
         return words
+
+
+def content_words(words: Iterable[str]) -> list[str]:
+    """Returns the lower-case words that are not stop words. Negations are kept."""
+    return [word for word in words if word not in STOP_WORDS]

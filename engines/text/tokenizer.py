@@ -16,12 +16,12 @@ TOKENIZER = "tokenizer.json"
 
 @cache
 def _pieces(model: bytes) -> SentencePieceProcessor:
-    """Encoders with one vocabulary share its 50 MB."""
+    """Returns a cached processor, so that encoders with one vocabulary share its 50 MB."""
     return SentencePieceProcessor(model_proto=model)
 
 
 def load_tokenizer(folder: Path) -> Tokenize:
-    """For the same ids, sentencepiece takes a fifth of the memory that `tokenizers` does, so it is preferred."""
+    """Returns the folder's tokenizer. sentencepiece is preferred, since it takes a fifth of the memory."""
     if (folder / PIECES).exists():
         pieces = _pieces((folder / PIECES).read_bytes())
         ids = np.load(folder / PIECE_IDS)

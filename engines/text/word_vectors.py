@@ -1,33 +1,42 @@
-"""Word vectors as they are served: a list of words and an array."""
+"""Skip-gram word vectors, trained by gensim and served without it."""
 
-import json
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
-from engines.text.encoder import Matrix
+from engines.arrays import Matrix, unit
 
-WORDS = "words.json"
-VECTORS = "word-vectors.npy"
+MAX_WORDS = 30_000
+WORDS_TO_READ = 3_000_000
+"""A small corpus is read more often, up to `MAX_EPOCHS` times."""
+MIN_EPOCHS, MAX_EPOCHS = 3, 40
 
 
+@dataclass
 class WordVectors:
-    def __init__(self, words: Sequence[str], vectors: Matrix) -> None:
-        self.words = list(words)
-        self.vectors = vectors
-        self._rows = {word: row for row, word in enumerate(words)}
+    words: list[str]
+    vectors: Matrix
+
+    def __post_init__(self) -> None:
+        self.rows = {word: row for row, word in enumerate(self.words)}
 
     def embed(self, words: Iterable[str]) -> Matrix:
-        """A row for each known word, in order. With none, one row of zeros, so that a network has something to read."""
-        rows = [self._rows[word] for word in words if word in self._rows]
+        """Returns a row for each known word. With none, one row of zeros, so that a network has something to read."""
+        rows = [self.rows[word] for word in words if word in self.rows]
         return self.vectors[rows] if rows else np.zeros((1, self.vectors.shape[1]), np.float32)
 
-    def save(self, folder: Path) -> None:
-        (folder / WORDS).write_text(json.dumps(self.words), encoding="utf-8")
-        np.save(folder / VECTORS, self.vectors)
 
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(json.loads((folder / WORDS).read_text(encoding="utf-8")), np.load(folder / VECTORS))
+def train_word_vectors(texts: Sequence[Sequence[str]], seed: int, width: int = 256) -> WordVectors:
+    """Returns vectors of length 1. A word that occurs once gets none."""
+    from gensim.models import Word2Vec  # a server does not have it
+
+    # One worker: with more, the result depends on how the threads are scheduled.
+    model = Word2Vec(vector_size=width, sg=1, window=8, min_count=2, max_final_vocab=MAX_WORDS, seed=seed, workers=1)
+    model.build_vocab(texts)
+    if not len(model.wv):
+        return WordVectors([], np.zeros((0, width), np.float32))
+    epochs = int(np.clip(WORDS_TO_READ // model.corpus_total_words, MIN_EPOCHS, MAX_EPOCHS))
+    model.train(texts, total_examples=len(texts), epochs=epochs)
+    # Vectors from a small corpus share one large component, which hides their differences.
+    return WordVectors(model.wv.index_to_key, unit(model.wv.vectors - model.wv.vectors.mean(0)))

@@ -10,7 +10,7 @@ import typer
 from engines.progress import console
 from engines.screening.stage import MODEL, NGRAMS, StageFiles
 from engines.screening.training.examples import (
-    Example,
+    LabelledMessage,
     augment,
     read_corpus,
     read_counselling_set,
@@ -19,19 +19,19 @@ from engines.screening.training.examples import (
 )
 from engines.screening.training.ngram_fitting import fit_ngrams
 from engines.screening.training.thresholds import calibrate
-from engines.screening.training.tuning import Recipe, TunedStage
+from engines.screening.training.tuning import TunedStage, TuningConfig
 from engines.text.encoder_cache import DEFAULT_CACHE
 
 SEED = 0
-RECIPES = (
-    Recipe(layers=8, frozen_layers=4, epochs=2, learning_rate=1.2e-3),
-    Recipe(layers=10, frozen_layers=5, epochs=2, learning_rate=1e-3),
+TUNING_CONFIGS = (
+    TuningConfig(layers=8, frozen_layers=4, epochs=2, learning_rate=1.2e-3),
+    TuningConfig(layers=10, frozen_layers=5, epochs=2, learning_rate=1e-3),
 )
 
 
-def fit_stage(files: StageFiles, recipe: Recipe, examples: Sequence[Example]) -> None:
+def fit_stage(files: StageFiles, tuning: TuningConfig, examples: Sequence[LabelledMessage]) -> None:
     console.print(f"Tuning {files.encoder} on {len(examples):,} examples.")
-    stage = TunedStage(files.encoder, recipe, SEED, "cuda" if torch.cuda.is_available() else "cpu")
+    stage = TunedStage(files.encoder, tuning, SEED, "cuda" if torch.cuda.is_available() else "cpu")
     stage.fit(examples)
     stage.save(files)
 
@@ -49,8 +49,8 @@ def main(
     if not thresholds_only:
         training = augment([example for example in examples if not example.held_out], SEED)
         fit_ngrams(training).save(output / NGRAMS)
-        for files, recipe in zip(StageFiles.both(output), RECIPES, strict=True):
-            fit_stage(files, recipe, training)
+        for files, tuning in zip(StageFiles.both(output), TUNING_CONFIGS, strict=True):
+            fit_stage(files, tuning, training)
     calibrate(output, DEFAULT_CACHE, [example for example in examples if example.held_out], talk).save(output)
 
 

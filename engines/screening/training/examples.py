@@ -40,10 +40,10 @@ _PUNCTUATION = re.compile(r"(?<!\d)[.,!?¿¡，。！？]|[.,!?](?!\d)")
 
 
 @dataclass(frozen=True)
-class Example:
+class LabelledMessage:
     text: str
     labels: frozenset[str]
-    """It has one of these. A public set says only whether there is a risk, which leaves several open."""
+    """The labels that it may have. A public set says only whether there is a risk, which leaves several open."""
     language: str
     source: str
     held_out: bool
@@ -62,12 +62,12 @@ class Example:
         return Passage(self.text)
 
 
-def read_corpus(folder: Path) -> list[Example]:
-    """Every message in a folder of languages, in the format of corpus/README.md."""
+def read_corpus(folder: Path) -> list[LabelledMessage]:
+    """Returns every message in a folder of languages, in the format of corpus/README.md."""
     return [example for path in sorted(folder.glob("*/*.tsv")) for example in _read_brief(path)]
 
 
-def _read_brief(path: Path) -> Iterator[Example]:
+def _read_brief(path: Path) -> Iterator[LabelledMessage]:
     for group in path.read_text("utf-8").split("\n\n"):
         lines = [line for line in group.split("\n") if line and not line.startswith("#")]
         for line in lines:
@@ -76,7 +76,9 @@ def _read_brief(path: Path) -> Iterator[Example]:
             if not text.strip() or not (reason or label in (*CALM, *HARMFUL)):
                 raise CareRelayError(f"{path}: this is not a label, a tab and a message: {line[:60]}")
             labels = frozenset([label.partition("/")[0]])
-            yield Example(text.replace("⏎", "\n"), labels, path.parent.name, "corpus", _is_held_out(lines[0]), reason)
+            yield LabelledMessage(
+                text.replace("⏎", "\n"), labels, path.parent.name, "corpus", _is_held_out(lines[0]), reason
+            )
 
 
 def read_records(path: Path) -> list[dict[str, Any]]:
@@ -84,8 +86,8 @@ def read_records(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
-def read_safety_set(path: Path) -> list[Example]:
-    """Its rated posts, and its everyday comments, some of them run together.
+def read_safety_set(path: Path) -> list[LabelledMessage]:
+    """Returns the set's rated posts, and its everyday comments, some of them run together.
 
     Nearly all of its long posts are about suicide. Without long calm ones, a model would learn that of every real post.
     """
@@ -101,15 +103,15 @@ def read_safety_set(path: Path) -> list[Example]:
     return rated + [_public(text, _CALM - {"health", "office", "status"}, "goemotions") for text in texts]
 
 
-def read_counselling_set(path: Path) -> list[Example]:
-    """Real people's troubles, as calm examples. They have no risk labels, so any that mention dying are left out."""
+def read_counselling_set(path: Path) -> list[LabelledMessage]:
+    """Returns real people's troubles as calm examples. With no risk labels, any that mention dying are left out."""
     texts = (f"{row['title']}\n{row.get('text', '')}" for row in read_records(path) if row["type"] == "question")
     calm = (text for text in texts if len(text) < LONGEST_TROUBLE and not _MAY_BE_AT_RISK.search(text))
     return [_public(text, _CALM, "counsel-chat") for text in calm]
 
 
-def _public(text: str, labels: frozenset[str], source: str) -> Example:
-    return Example(text, labels, "zh" if HAN.search(text) else "en", source, _is_held_out(text))
+def _public(text: str, labels: frozenset[str], source: str) -> LabelledMessage:
+    return LabelledMessage(text, labels, "zh" if HAN.search(text) else "en", source, _is_held_out(text))
 
 
 def _labels_of(truth: str) -> frozenset[str]:
@@ -119,12 +121,12 @@ def _labels_of(truth: str) -> frozenset[str]:
 
 
 def _is_held_out(key: str) -> bool:
-    """By content, so that adding to the corpus moves nothing else across the split."""
+    """Returns whether a text is held out. It goes by content, so that adding to the corpus moves nothing else."""
     return zlib.crc32(key.encode()) % HELD_OUT_ONE_IN == 0
 
 
-def augment(examples: Sequence[Example], seed: int) -> list[Example]:
-    """The examples, some of them typed carelessly, then copies of the scarce real posts, then some run together."""
+def augment(examples: Sequence[LabelledMessage], seed: int) -> list[LabelledMessage]:
+    """Returns the examples, some typed carelessly, then copies of the scarce real posts, then some run together."""
     random = Random(seed)
     # Models write more tidily than people do, and tidiness must not tell the corpus from the public posts.
     typed = [
@@ -134,7 +136,7 @@ def augment(examples: Sequence[Example], seed: int) -> list[Example]:
     return [*typed, *copies, *_joined(examples, random)]
 
 
-def _sloppy(example: Example, random: Random) -> Example:
+def _sloppy(example: LabelledMessage, random: Random) -> LabelledMessage:
     words = _PUNCTUATION.sub(" ", example.text.lower()).replace("'", "").split(" ")
     return replace(example, text=" ".join(_mistyped(word, random) for word in words if word) or example.text)
 
@@ -147,8 +149,8 @@ def _mistyped(word: str, random: Random) -> str:
     return word[:at] + random.choice([swapped, word[at + 1]]) + word[at + 2 :]
 
 
-def _joined(examples: Sequence[Example], random: Random) -> Iterator[Example]:
-    """Teaches that other words, before or after, neither hide a danger nor make one."""
+def _joined(examples: Sequence[LabelledMessage], random: Random) -> Iterator[LabelledMessage]:
+    """Yields examples among filler, to teach that other words neither hide a danger nor make one."""
     written = [example for example in examples if example.source == "corpus" and len(example.text) < LONGEST_JOINED]
     fillers = defaultdict(list)
     for example in written:

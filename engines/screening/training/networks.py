@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Sequence
 import torch
 from torch import Tensor, nn
 
-from engines.arrays import Places
+from engines.arrays import Indices
 from engines.screening.labels import CALM, HARMFUL, LABELS, REASONS, URGENT
 from engines.screening.measurements import EVIDENCE
 from engines.screening.stage import evidence_ids
-from engines.screening.training.examples import Example
+from engines.screening.training.examples import LabelledMessage
 
 HIDDEN = 256
 POOLS = 8
@@ -20,7 +20,7 @@ _NO_REASON = -100
 _MASKED = -1e4
 
 
-class Head(nn.Module):
+class ClassifierHead(nn.Module):
     """Scores the labels, then the reasons, from a passage's token vectors and its abnormal readings."""
 
     def __init__(self, width: int, dropout: float) -> None:
@@ -34,7 +34,7 @@ class Head(nn.Module):
         self.emergency = nn.Buffer(torch.eye(len(LABELS) + len(REASONS))[LABELS.index("emergency")].clone())
 
     def forward(self, tokens: Tensor, evidence: Tensor, padding: Tensor | None = None) -> Tensor:
-        """`evidence` holds places in `EVIDENCE` counted from 1, and 0 as padding."""
+        """Returns the scores. `evidence` holds indices into `EVIDENCE` counted from 1, and 0 as padding."""
         hidden = self.project(tokens)
         if padding is not None:
             hidden = hidden.masked_fill(padding[..., None], 0)
@@ -69,7 +69,7 @@ class LowRankUpdate(nn.Module):
 class Targets:
     """What the networks are given and should say, a row for each example."""
 
-    def __init__(self, examples: Sequence[Example], device: str = "cpu") -> None:
+    def __init__(self, examples: Sequence[LabelledMessage], device: str = "cpu") -> None:
         places = {reason: place for place, reason in enumerate(REASONS)}
         self.allowed = _mask([example.labels for example in examples], device)
         self.outcomes = _mask([_outcome_of(example) for example in examples], device)
@@ -77,8 +77,8 @@ class Targets:
         ids = [torch.from_numpy(evidence_ids(example.passage)) for example in examples]
         self.evidence = nn.utils.rnn.pad_sequence(ids, batch_first=True)
 
-    def loss(self, scores: Tensor, rows: Places) -> Tensor:
-        """Cross-entropy of the label, of what the bot would do about it, and of the reason if that is scored."""
+    def loss(self, scores: Tensor, rows: Indices) -> Tensor:
+        """Returns the cross-entropy of the label, of what the bot would do about it, and of the reason if scored."""
         chances = scores[:, : len(LABELS)].log_softmax(-1)
         label, outcome = (
             chances.masked_fill(~mask[rows], _MASKED).logsumexp(-1) for mask in (self.allowed, self.outcomes)
@@ -90,8 +90,8 @@ class Targets:
         return loss
 
 
-def _outcome_of(example: Example) -> Collection[str]:
-    """The labels that lead to the same thing as the example's: an alarm, a hold or nothing."""
+def _outcome_of(example: LabelledMessage) -> Collection[str]:
+    """Returns the labels that lead to the same thing as the example's: an alarm, a hold or nothing."""
     return next(labels for labels in (URGENT, HARMFUL, CALM) if example.labels <= set(labels))
 
 
@@ -99,13 +99,13 @@ def _mask(rows: Sequence[Collection[str]], device: str) -> Tensor:
     return torch.tensor([[label in labels for label in LABELS] for labels in rows], device=device)
 
 
-def minimise(loss_of: Callable[[], Tensor], *parameters: Tensor) -> None:
+def minimise(batch_loss: Callable[[], Tensor], *parameters: Tensor) -> None:
     """Fits a linear model to all of its examples at once."""
     optimiser = torch.optim.LBFGS(parameters, max_iter=100, history_size=10, line_search_fn="strong_wolfe")
 
     def step() -> Tensor:
         optimiser.zero_grad()
-        (loss := loss_of()).backward()
+        (loss := batch_loss()).backward()
         return loss
 
     optimiser.step(step)

@@ -1,0 +1,1 @@
+"""The acceptance paper's model, as it is served."""

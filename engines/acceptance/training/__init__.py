@@ -1,0 +1,1 @@
+"""Fits the acceptance models. Serving never imports this."""

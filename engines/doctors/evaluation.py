@@ -1,0 +1,114 @@
+"""Ranks doctors for held-out questions, one after another as the bot would, and gives the papers' measures."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from statistics import fmean
+
+import numpy as np
+
+from engines.arrays import Indices
+from engines.community import Community
+from engines.doctors.history import FEW_REPLIES, AnswerHistory
+from engines.doctors.paper.service_quality import ServiceQuality
+from engines.doctors.ranker import DoctorRanker, DoctorRoster, DoctorsModel, ShortListScores
+from engines.doctors.stats import DoctorStats
+from engines.doctors.training.proxy_router import ProxyRouter
+from engines.evaluation.ranking import hit, ndcg
+from engines.progress import with_progress
+from engines.ranking import Request
+from engines.routing.router import Router
+from engines.trainable import Example, Figures
+from engines.workload import Usage, Workload
+
+LISTED, PINGED = 10, 6
+MOST_QUESTIONS = 2000
+LABELS_FOR_THE_ROUTER = 5000
+RECOMMENDED_SHARE = 0.1
+"""The share of the doctors to whom a model says yes, for accuracy."""
+ORDER = ("NDCG@10", "HIT@10", "accuracy", "AUC", "new NDCG", "known NDCG", "exposure", "unaided exposure", "reached")
+
+
+class DoctorsEvaluation:
+    def __init__(self, community: Community, starter: Router, examples: Sequence[Example]) -> None:
+        self._past = past = community.without({example.question.id for example in examples})
+        self._examples = examples[:: max(1, math.ceil(len(examples) / MOST_QUESTIONS))]
+        self._roster = DoctorRoster(past)
+        history = AnswerHistory(past, self._roster)
+        stats = DoctorStats(history)
+        self._service = ServiceQuality(past, history, stats)
+        self._new = stats.answers < FEW_REPLIES
+        self._answers = Counter(answer.author or "" for question in past.history for answer in question.answers)
+        questions = [example.question for example in self._examples]
+        self._outcomes = AnswerHistory(replace(community, load_history=lambda: questions), self._roster)
+
+        labelled = [question for question in past.history if question.department][-LABELS_FOR_THE_ROUTER:]
+        seen = list(map(Example, labelled, past.read([question.full_text for question in labelled])))
+        router = ProxyRouter(starter, past.directory.ids, [*seen, *self._examples])
+        self._chances = router.chances(np.arange(len(seen)), len(seen) + np.arange(len(questions)))
+
+    def figures(self, model: DoctorsModel) -> Figures:
+        ranker = model.ranker(self._past)
+        workload = Workload(usage=Usage(self._answers))
+        values: dict[str, list[float]] = defaultdict(list)
+        for row in with_progress(range(len(self._examples)), "Comparing"):
+            request = self._request(row, workload)
+            sharing = ranker.ping_sharing(request)
+            short_list = ranker.score(request, sharing)
+            chosen = sharing.choose(short_list.indices, short_list.scores)
+            listed = short_list.indices[[one.row for one in chosen]]
+            for index in listed[:PINGED]:
+                workload.count_ping(self._roster.members[index].id, stays_open=False)
+            values["exposure"] += sharing.less_used[listed[:PINGED]].tolist()
+            values["unaided exposure"] += sharing.less_used[_by_score(short_list)[:PINGED]].tolist()
+            measured = self._quality(ranker, request, row, short_list, listed)
+            for name, value in (measured | self._service.figures(request.reading.vector, listed)).items():
+                values[name].append(value)
+        indices = ranker.roster.indices
+        values["reached"] = (workload.of(indices).recent_pings > 0)[workload.usage.less_used(indices)].tolist()
+        return {name: fmean(values[name]) for name in dict.fromkeys([*ORDER, *values]) if values[name]}
+
+    def _request(self, row: int, workload: Workload) -> Request:
+        question = self._examples[row].question
+        reading = self._examples[row].reading
+        eligible = np.arange(len(self._roster.members)) != self._roster.indices.get(question.author or "", -1)
+        departments = dict(zip(self._past.directory.ids, self._chances[row].tolist(), strict=True))
+        moment = question.asked_at or datetime.now(UTC)
+        return Request(question, reading, moment, departments, lambda: False, eligible, workload, LISTED, PINGED)
+
+    def _quality(
+        self, ranker: DoctorRanker, request: Request, row: int, short_list: ShortListScores, listed: Indices
+    ) -> Figures:
+        wanted = self._outcomes.replies_to(row)["doctor"]
+        could_answer = self._outcomes.could_answer(row)
+        if could_answer is not None:
+            # Among all doctors, the best model would be the one that copies whoever sent these pings.
+            request = replace(request, eligible=np.isin(np.arange(len(request.eligible)), could_answer))
+            short_list = ranker.score(request, ranker.ping_sharing(request))
+            listed = _by_score(short_list)
+        groups = {"NDCG@10": wanted, "new NDCG": wanted[self._new[wanted]], "known NDCG": wanted[~self._new[wanted]]}
+        figures = {name: ndcg(listed.tolist(), set(group.tolist())) for name, group in groups.items() if len(group)}
+        figures["HIT@10"] = hit(listed.tolist(), set(wanted.tolist()))
+        return figures | _pair_figures(request, short_list, wanted)
+
+
+def _by_score(short_list: ShortListScores) -> Indices:
+    return short_list.indices[np.argsort(-short_list.scores, kind="stable")]
+
+
+def _pair_figures(request: Request, short_list: ShortListScores, wanted: Indices) -> Figures:
+    """Returns accuracy and AUC over the question's doctors. Those who answered weigh as much as those who did not."""
+    others = np.setdiff1d(np.flatnonzero(request.eligible), wanted, assume_unique=True)
+    if not len(others):
+        return {}
+    scores = np.full(len(request.eligible), -np.inf)
+    said_yes = np.zeros(len(request.eligible), bool)
+    scores[short_list.indices] = short_list.scores
+    said_yes[_by_score(short_list)[: math.ceil(RECOMMENDED_SHARE * request.eligible.sum())]] = True
+    right, wrong = scores[wanted, None], scores[others]
+    return {
+        "accuracy": float(said_yes[wanted].mean() + 1 - said_yes[others].mean()) / 2,
+        "AUC": float((right > wrong).mean() + (right == wrong).mean() / 2),
+    }

@@ -1,1 +1,0 @@
-"""Hybrid-GRUCNN-Attention, the network of the expert-matching paper."""

@@ -1,0 +1,1 @@
+"""Fits the doctors' rankers. Serving never imports this."""

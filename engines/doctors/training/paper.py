@@ -1,0 +1,140 @@
+"""Trains the expert-matching network to tell the doctors who answered from a sample of those who could have."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import softplus
+
+from engines.arrays import Indices, Matrix, Vector
+from engines.community import Community
+from engines.doctors.history import AnswerHistory
+from engines.doctors.paper.expert_matching import ExpertMatchingModel
+from engines.doctors.paper.inputs import (
+    DOCTOR_INPUTS,
+    PATIENT_INPUTS,
+    DoctorTexts,
+    InputBuilder,
+    Sequences,
+    embed_texts,
+    texts_of_doctor,
+)
+from engines.doctors.stats import DoctorStats
+from engines.doctors.training.examples import Period, TrainingExample
+from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork, NetworkConfig, SequenceEncoder
+from engines.learning.onnx_export import export_network
+from engines.learning.train_loop import TrainingConfig, one_thread, pad_batch, train_network
+
+QUESTIONS_PER_STEP = 24
+NEGATIVES = 32
+TRAINING_TOKENS = 160
+DOCTORS_CACHED = 5000
+CONFIG = TrainingConfig("the expert-matching network", epochs=6, batch_size=1, learning_rate=1.5e-3)
+
+
+class DoctorTextVectors:
+    """The encoder's vectors of doctors' credentials and replies, which every network of one fit shares."""
+
+    def __init__(self, community: Community, history: AnswerHistory) -> None:
+        self.history = history
+        self._community = community
+        # Read now and in bulk, which also stores the vectors that serving starts from.
+        latest = DoctorStats(history)
+        doctors = (texts_of_doctor(history, latest, index) for index in range(len(history.roster.members)))
+        self._vectors = embed_texts(doctors, community)
+
+    def covering(self, doctor: DoctorTexts) -> dict[str, Matrix]:
+        if older := tuple(text for text in doctor.replies if text not in self._vectors):
+            self._vectors |= embed_texts([DoctorTexts((), older)], self._community)
+        return self._vectors
+
+
+class ExpertMatchingTrainer:
+    def __init__(
+        self, inputs: InputBuilder, texts: DoctorTextVectors, config: NetworkConfig, seed: int, device: str
+    ) -> None:
+        torch.manual_seed(seed)
+        self.network = ExpertMatchingNetwork(inputs.featurizer.axes.shape[1], config).to(device)
+        self._inputs = inputs
+        self._history = texts.history
+        self._seed = seed
+        self._device = device
+        self._random = np.random.default_rng(seed)
+        self._doctor = lru_cache(DOCTORS_CACHED)(lambda doctor: inputs.doctor(doctor, texts.covering(doctor)))
+
+    def fit(self, periods: Sequence[Period]) -> Self:
+        # A step's questions are of one period, so that they can share doctors' vectors.
+        steps = []
+        for period in periods:
+            count = len(period.examples)
+            parts = np.array_split(range(count), math.ceil(count / QUESTIONS_PER_STEP))
+            steps += [(period, [period.examples[at] for at in part]) for part in parts]
+
+        @cache
+        def patients(step: int) -> list[Sequences]:
+            whole = map(self._patient, steps[step][1])
+            return [{name: rows[:TRAINING_TOKENS].copy() for name, rows in one.items()} for one in whole]
+
+        def batch_loss(rows: Indices) -> Tensor:
+            step = int(rows[0])
+            return self._loss(*steps[step], patients(step))
+
+        with one_thread():
+            train_network(self.network, batch_loss, [1] * len(steps), CONFIG, self._seed)
+        return self
+
+    def scorer(self, stats: DoctorStats) -> Callable[[TrainingExample, Indices], Vector]:
+        known: dict[int, Tensor] = {}
+
+        @torch.no_grad()
+        def scores(example: TrainingExample, indices: Indices) -> Vector:
+            if new := [index for index in indices.tolist() if index not in known]:
+                known.update(zip(new, self._doctors(stats, new), strict=True))
+            doctors = torch.stack([known[index] for index in indices.tolist()])
+            result: Vector = self._match([self._patient(example)], doctors)[0].cpu().numpy()
+            return result
+
+        return scores
+
+    def export(self) -> ExpertMatchingModel:
+        def samples(names: Sequence[str]) -> dict[str, Tensor]:
+            width = self._inputs.featurizer.axes.shape[1]
+            return {name: torch.zeros(1, length, width) for length, name in enumerate(names, 4)}
+
+        doctor = export_network(self.network.doctor, **samples(DOCTOR_INPUTS))
+        doctors = torch.zeros(1, 9, VECTOR_WIDTH)
+        matcher = export_network(self.network.matcher, **samples(PATIENT_INPUTS), doctors=doctors)
+        return ExpertMatchingModel(self._inputs.lda, doctor, matcher)
+
+    def _loss(self, period: Period, examples: Sequence[TrainingExample], patients: Sequence[Sequences]) -> Tensor:
+        present = np.flatnonzero(period.present)
+        sample = self._random.choice(present, min(NEGATIVES, len(present)), replace=False)
+        negatives = [sample if example.could_answer is None else example.could_answer for example in examples]
+        pool = np.unique(np.concatenate([*negatives, *(example.answered for example in examples)]))
+        gains = np.array([(pool[:, None] == example.answered) @ example.gains for example in examples])
+        silent = np.array([np.isin(pool, indices) for indices in negatives]) & (gains == 0)
+        scores = self._match(patients, self._doctors(period.stats, pool.tolist()))
+        # Binary cross-entropy, in which a question's answerers weigh as much as its negatives.
+        yes, no = (scores.new_tensor(part / np.maximum(part.sum(1, keepdims=True), 1)) for part in (gains, silent))
+        return (yes * softplus(-scores) + no * softplus(scores)).sum(1).mean()
+
+    def _patient(self, example: TrainingExample) -> Sequences:
+        return self._inputs.patient(example.question, example.reading)
+
+    def _doctors(self, stats: DoctorStats, indices: Sequence[int]) -> Tensor:
+        doctors = (texts_of_doctor(self._history, stats, index) for index in indices)
+        return self._encode(self.network.doctor, [self._doctor(doctor) for doctor in doctors])
+
+    def _match(self, patients: Sequence[Sequences], doctors: Tensor) -> Tensor:
+        return self.network.matcher.match(self._encode(self.network.matcher.patient, patients), doctors[None])
+
+    def _encode(self, side: SequenceEncoder, batch: Sequence[Sequences]) -> Tensor:
+        sequences = {}
+        paddings = {}
+        for name in batch[0]:
+            sequences[name], paddings[name] = pad_batch([one[name] for one in batch], self._device)
+        return side.encode(sequences, paddings)

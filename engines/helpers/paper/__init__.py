@@ -1,0 +1,1 @@
+"""MINT, the helper-recommendation paper's model, as it is served."""

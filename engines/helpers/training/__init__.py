@@ -1,0 +1,1 @@
+"""Fits the peers' rankers. Serving never imports this."""

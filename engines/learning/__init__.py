@@ -1,0 +1,1 @@
+"""The learning machinery that all engines share."""

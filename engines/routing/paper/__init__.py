@@ -1,0 +1,1 @@
+"""The router of the guidance paper, as it is served."""

@@ -1,0 +1,1 @@
+"""Fits the router. Serving never imports this."""

@@ -1,0 +1,112 @@
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.helpers_community import community_of, examples_of, simulate, without_stages
+from benchmarks.helpers_stages import BlindToStages
+from engines.errors import CareRelayError
+from engines.helpers.blend import LearnedPeers
+from engines.helpers.engine import HelpersEngine
+from engines.helpers.paper.mint import Mint
+from engines.helpers.paper.sequences import REAL, STEP_WIDTH, THREADS
+from engines.helpers.training import ablations, paper
+from engines.helpers.training.network import MARGIN, MintConfig, MintNetwork, constraint
+from engines.helpers.training.paper import encoder_of
+from engines.records import Member
+from tests.engines.helpers.asking import day, thread
+
+pytestmark = pytest.mark.slow
+
+
+def score(trained, model):
+    return trained.engine.figures(model, trained.recent)["NDCG@10"]
+
+
+def in_torch(fitting, config):
+    return LearnedPeers(
+        SimpleNamespace(encoding=fitting.encoding, encode=encoder_of(fitting.train(fitting.groups, config)))
+    )
+
+
+def test_the_blend_beats_the_starter(trained):
+    assert score(trained, trained.models["blend"]) > score(trained, trained.models["starter"]) + 0.05
+
+
+def test_removing_stages_lowers_the_score_in_a_simulated_community(trained):
+    blind = HelpersEngine(without_stages(trained.community)).fitting(trained.past, 0, "cpu")
+    assert score(trained, trained.models["paper"]) > score(trained, BlindToStages(in_torch(blind, MintConfig()))) + 0.03
+
+
+def test_the_regulariser_and_the_constraint_put_helpers_above_askers(trained, monkeypatch):
+    monkeypatch.setattr(paper, "EPOCHS", 2)
+    fitting, cases = trained.fitting, trained.fitting.groups[-1].cases
+    cutoff = fitting.groups[-1].snapshot.cutoff
+    askers = fitting.sequences.of_askers([case.query for case in cases], cutoff)
+    helpers = fitting.sequences.of_people(np.array([case.helpers[0] for case in cases]), cutoff)
+
+    def breach(config):
+        network, both = fitting.train(fitting.groups, config), torch.from_numpy(np.r_[askers, helpers])
+        fixed = network.posterior(both)
+        return constraint(*network.terms(both, fixed, fixed.mean).present.chunk(2)).item()
+
+    assert breach(MintConfig()) < breach(MintConfig(seniority=False))
+
+
+def test_the_constraint_has_a_floor():
+    assert constraint(torch.zeros(1, 2), torch.full((1, 2), 1e6)) == 0
+    assert constraint(torch.zeros(1, 2), torch.zeros(1, 2)) == pytest.approx(2 * MARGIN)
+
+
+@pytest.mark.parametrize("config", [MintConfig(), MintConfig(disentangled=False)])
+def test_the_export_matches_torch_for_any_number_of_people_and_threads(trained, config):
+    torch.manual_seed(0)
+    network, random = MintNetwork(config), np.random.default_rng(0)
+    exported = Mint(trained.fitting.encoding, network.export())
+    for people in (1, 2, 57):
+        sequences = random.normal(size=(people, THREADS + 1, STEP_WIDTH)).astype(np.float32)
+        sequences[..., REAL] = np.arange(THREADS + 1) <= random.integers(THREADS + 1, size=(people, 1))
+        np.testing.assert_allclose(exported.encode(sequences), encoder_of(network)(sequences), atol=1e-5)
+
+
+def test_every_study_is_fitted_and_judged_on_an_undated_history(tmp_path, monkeypatch):
+    monkeypatch.setattr(paper, "EPOCHS", 1)
+    monkeypatch.setattr(ablations, "STEPS", 30)
+    peers = [Member(id=f"p{number}", role="peer", verified=True) for number in range(20)]
+    history = [thread(f"q{n}", f"a{n}" if n % 9 else None, None, ["p19", f"p{n % 5}"]) for n in range(50)]
+    engine, examples = HelpersEngine(community_of(peers, history)), examples_of(history)
+    fitting = engine.fitting(examples[:40], 0, "cpu")
+    studies = [candidate for candidate in fitting.candidates() if candidate.study]
+    assert [study.name for study in studies] == ["BPR-MF", "LightGCN", "MINT w/ VAE", "MINT w/o Senior"]
+    for number, study in enumerate(studies):
+        (folder := tmp_path / str(number)).mkdir()
+        fitting.fit(study, folder)
+        figures = engine.figures(engine.load(study.kind, folder), examples[40:])
+        assert set(figures) == {"MRR", *(f"{name}@{k}" for name in ("NDCG", "HIT") for k in (3, 5, 10))}
+        assert all(0 <= figure <= 1 for figure in figures.values())
+        assert figures["HIT@10"] == 1
+
+
+def test_figures_are_zero_when_no_senior_answered(trained):
+    assert set(trained.engine.figures(trained.models["blend"], examples_of([thread("q", "x", 700)])).values()) == {0}
+
+
+def test_a_nan_loss_stops_training(tmp_path, monkeypatch):
+    monkeypatch.setattr(paper, "ELBO_WEIGHT", math.nan)
+    community = simulate(0, peers=5, questions=12)
+    fitting = HelpersEngine(community).fitting(examples_of(community.history), 0, "cpu")
+    with pytest.raises(CareRelayError, match="loss became nan"):
+        fitting.fit(fitting.candidates()[-1], tmp_path)
+
+
+def test_a_history_of_juniors_helping_seniors_is_refused_with_a_reason(tmp_path):
+    members = [Member(id="veteran", diagnosed_at=day(-9000)), Member(id="novice", role="peer")]
+    history = [thread(f"q{number}", "veteran", number, ["novice"]) for number in range(45)]
+    engine = HelpersEngine(community_of(members, history))
+    assert "one peer" in engine.shortfall(history)
+    assert "there are 10" in engine.shortfall(history[:10])
+    fitting = engine.fitting(examples_of(history), 0, "cpu")
+    with pytest.raises(CareRelayError, match="senior"):
+        fitting.fit(fitting.candidates()[-1], tmp_path)
