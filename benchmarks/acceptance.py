@@ -20,7 +20,8 @@ from engines.acceptance.scorer import ScoringModel
 from engines.acceptance.thread import texts_of
 from engines.community import Community
 from engines.trainable import Example
-from jobs.holdout import held_out
+from jobs.training.holdout import held_out
+from storage.community import load_community
 from storage.store import Store
 
 FIGURES = ("F1", "AUC", "accuracy", "recall", "precision", "1 - Brier", "best of rivals", "miscalibration")
@@ -69,6 +70,6 @@ def compare(engine: AcceptanceEngine, community: Community) -> None:
 if __name__ == "__main__":
     settings = load_settings()
     with closing(Store(settings.data)) as store:
-        knowledge = settings.load_knowledge()
-        community = knowledge.community(store)
-        compare(AcceptanceEngine(community, knowledge.reader), community)
+        resources = settings.load_resources()
+        community = load_community(store, resources)
+        compare(AcceptanceEngine(community, resources.reader), community)

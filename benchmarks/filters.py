@@ -12,7 +12,7 @@ from benchmarks.goals import Figure
 from benchmarks.harness import COMMAND, environment
 from engines.arrays import in_batches
 from engines.lexicon.lexicon import BUILT_IN
-from engines.routing.tuned import TunedVoter
+from engines.text.encoder import Encoder
 from engines.text.encoder_cache import load_encoder
 
 WARM_UP = 6
@@ -39,11 +39,11 @@ def piped(verb: str, data: Path) -> Iterator[Callable[[str], None]]:
 
 def _tuned_voter(folder: Path) -> Callable[[str], object]:
     """What a GPU's fine-tuning adds to a router. It is saved untrained, since the time depends on its shape alone."""
-    from engines.routing.tuned_training import TunedModel
+    from engines.routing.training.transformer import TransformerClassifier
 
     folder.mkdir()
-    TunedModel(load_encoder(), len(BUILT_IN), seed=0, device="cpu").save(folder)
-    return TunedVoter(folder).scores
+    TransformerClassifier(load_encoder(), len(BUILT_IN), seed=0, device="cpu").export(folder)
+    return Encoder(folder, "fine-tuned").embed
 
 
 def _milliseconds(ask: Callable[[str], object], text: str) -> float:

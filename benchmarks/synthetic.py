@@ -11,10 +11,10 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
+from engines.arrays import Vector, unit
 from engines.ranking import profile_phrases, profile_text
 from engines.records import Answer, Member, Question, Stage
 from engines.resources import TextResources
-from engines.text.encoder import Vector, unit
 from storage.store import Store
 
 SPAN = timedelta(days=1000)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from engines.community import Community
-from engines.directory import Directory
+from engines.departments import Directory
 from engines.lexicon import Lexicon, load_lexicon
 from engines.progress import with_progress
 from engines.records import Question

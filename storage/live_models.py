@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from engines.errors import CareRelayError
+from engines.learning.model_files import MODEL_FORMAT
 from engines.trainable import Kind, Trainable
 from storage.store import Store
 from storage.tables.alerts import SystemEvent
-from storage.tables.models import MODEL_FORMAT, Model
+from storage.tables.models import Model
 
 log = logging.getLogger(__name__)
 

@@ -43,3 +43,10 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the shared folder beside the checkout")
     return folder
+
+
+def pytest_collection_modifyitems(items):
+    """Whatever starts a bot, a browser or the command is slow, unless it is marked as one of the `quick` journeys."""
+    for item in items:
+        if {"unopened", "page", "carerelay"} & set(item.fixturenames) and not item.get_closest_marker("quick"):
+            item.add_marker(pytest.mark.slow)

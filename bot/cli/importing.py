@@ -9,7 +9,7 @@ from pathlib import Path
 from bot.core.context import BotInfo
 from bot.members.invitations import PREFIX
 from bot.settings import load_settings
-from engines.directory import Directory
+from engines.departments import Directory
 from engines.errors import CareRelayError
 from engines.progress import console
 from storage.community import directory_of

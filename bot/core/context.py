@@ -14,7 +14,7 @@ from bot.core.policy import CommunitySettings, Policy
 from bot.core.recent_messages import RecentMessages
 from bot.core.roles import Roles
 from bot.core.translation import Translator
-from engines.directory import Directory
+from engines.departments import Directory
 from storage.store import Store
 from storage.tables.accounts import Account
 

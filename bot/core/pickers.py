@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from bot.core.outgoing import Button
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
-from engines.directory import Directory
+from engines.departments import Directory
 
 PAGE_SIZE = 24
 

@@ -6,8 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from engines.helpers.rule import rank_seniors
-from engines.helpers.seniority import Part, Seniority
+from engines.helpers.seniority import Part, Seniority, rank_seniors
 from engines.ranking import Match, Ranker, Request, Scores
 from engines.records import Member, Question
 from engines.text.reading import Reading
@@ -27,7 +26,7 @@ class MatchQuery:
 class CandidatePool:
     def __init__(self, ranker: Ranker, members: Sequence[Member]) -> None:
         self._ranker = ranker
-        self._places = np.array([ranker.roster.places[member.id] for member in members], np.intp)
+        self._places = np.array([ranker.roster.indices[member.id] for member in members], np.intp)
         self._present = np.zeros(len(ranker.roster.members), bool)
         self._present[self._places] = True
 
@@ -37,8 +36,8 @@ class CandidatePool:
         """Returns the best `count` members, never the asker. All of them get a ping, unless `pinged` says fewer."""
         roster = self._ranker.roster
         eligible = self._present.copy()
-        if query.question.author in roster.places:
-            eligible[roster.places[query.question.author]] = False
+        if query.question.author in roster.indices:
+            eligible[roster.indices[query.question.author]] = False
         request = Request(
             **vars(query),
             eligible=eligible,

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.core.quiet_hours import is_quiet
 from bot.matching.candidate_pool import MatchQuery
 from bot.matching.live_engines import EngineContext
-from engines.directory import GENERAL
+from engines.departments import GENERAL
 from engines.workload import Workload
 from storage.tables.accounts import HelperRole, Volunteer
 from storage.tables.threads import Thread

@@ -11,8 +11,9 @@ from bot.core.context import WriteContext
 from bot.matching.candidate_pool import CandidatePool, MatchQuery, SeniorPool
 from bot.matching.loaded_models import LoadedModels
 from engines.acceptance.scorer import AnswerScore
+from engines.arrays import Vector
 from engines.community import Community
-from engines.directory import Directory
+from engines.departments import Directory
 from engines.doctors.starter import StarterDoctors
 from engines.helpers.starter import StarterPeers
 from engines.ranking import Match, Ranker
@@ -20,7 +21,6 @@ from engines.records import Member, Question
 from engines.resources import TextResources
 from engines.routing.router import Router
 from engines.screening.screener import Screener
-from engines.text.encoder import Vector
 from engines.text.reading import Reading
 from engines.trainable import Kind
 from engines.workload import Workload
@@ -158,7 +158,9 @@ def _knows(ranker: Ranker, members: Sequence[Member]) -> bool:
     Until the next refresh takes in a member who is new or has changed, the starter stands in.
     """
     roster = ranker.roster
-    return all(member.id in roster.places and roster.members[roster.places[member.id]] == member for member in members)
+    return all(
+        member.id in roster.indices and roster.members[roster.indices[member.id]] == member for member in members
+    )
 
 
 @dataclass(kw_only=True)

@@ -7,7 +7,7 @@ from typing import Any
 from engines.acceptance.scorer import Scorer
 from engines.catalogue import EngineCatalogue
 from engines.community import Community
-from engines.directory import Directory
+from engines.departments import Directory
 from engines.ranking import Ranker
 from engines.resources import TextResources
 from engines.routing.router import Router
@@ -52,7 +52,7 @@ class LoadedModels:
         """Loads every part now. After this it does not use its store again, so another thread can take it over."""
         for part in ("starter_router", "router", "doctors", "peers", "scorer"):
             getattr(self, part)
-        self.usage.less_used(self.doctors.roster.places)
+        self.usage.less_used(self.doctors.roster.indices)
         return self
 
     def kind(self, name: str) -> Kind:

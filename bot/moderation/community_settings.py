@@ -9,7 +9,7 @@ from bot.core.permissions import Refusal
 from bot.core.translation import Translate
 from bot.matching.live_engines import EngineContext
 from bot.moderation.settings_form import PREFERENCES, Preference
-from engines.directory import Directory
+from engines.departments import Directory
 from engines.records import Department
 from storage.tables.outbox import MessageKind
 

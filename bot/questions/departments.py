@@ -11,7 +11,7 @@ from bot.core.translation import N_
 from bot.matching.free_helpers import fallback_departments
 from bot.matching.live_engines import EngineContext
 from bot.questions import waves
-from engines.directory import GENERAL
+from engines.departments import GENERAL
 from engines.records import Question
 from engines.text.reading import Reading
 from storage.tables.outbox import MessageKind

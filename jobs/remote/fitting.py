@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from engines.community import Community
-from engines.directory import Directory
+from engines.departments import Directory
 from engines.errors import CareRelayError
 from engines.progress import with_progress
 from engines.resources import TextResources

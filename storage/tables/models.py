@@ -10,10 +10,10 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from engines.learning.model_files import MODEL_FORMAT
 from engines.trainable import Figures, Kind
 from storage.tables.table import Row, Table
 
-MODEL_FORMAT = 1
 ENGINES = ("router", "doctors", "helpers", "acceptance")
 Source = tuple[str, str]
 """The ids of a question and of one of its answers, of the question and nothing, or of nothing and a helper."""

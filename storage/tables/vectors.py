@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from sqlite_utils import Database
 
-from engines.text.encoder import Vector
+from engines.arrays import Vector
 
 
 def _digest(text: str) -> bytes:

@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -11,6 +12,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from bot.sandbox import Sandbox
 from storage.store import Store
 from tests.bot.community import EMERGENCY, HEART, SKIN, Community, having
+
+pytestmark = pytest.mark.slow
 
 CAP = 2
 # A number that picks from whatever there is by then, so that what is drawn never depends on the bot's timing.

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.bot.community import CRISIS, EMERGENCY, SKIN, having, newest, pinged
+
+pytestmark = pytest.mark.quick
 
 
 async def test_an_emergency_gets_advice_first_and_goes_to_doctors_never_peers(c):

@@ -2,6 +2,8 @@ import pytest
 
 from tests.bot.community import HEART, SKIN, having, newest, pinged
 
+pytestmark = pytest.mark.quick
+
 
 async def test_a_group_question_is_carded_pinged_answered_scored_and_accepted(c):
     doctors, peers = c.doctors(3), [c.peer(f"Badger {number}") for number in range(3)]

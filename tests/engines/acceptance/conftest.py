@@ -8,16 +8,16 @@ from tests.engines.acceptance.threads import community_of, examples_of, generate
 
 
 @pytest.fixture(scope="session")
-def read(knowledge):
-    one = cache(knowledge.reader.read)
+def read(resources):
+    one = cache(resources.reader.read)
     return lambda texts: [one(text) for text in texts]
 
 
 @pytest.fixture(scope="session")
-def trained(knowledge, read, tmp_path_factory):
+def trained(resources, read, tmp_path_factory):
     """The paper's model and the blend, fitted on all but the newest 40 labelled threads."""
     community = community_of(generated(180), read)
-    engine = AcceptanceEngine(community, knowledge.reader)
+    engine = AcceptanceEngine(community, resources.reader)
     examples = examples_of(engine, community.history)
     fitting = engine.fitting(examples[:-40], 0, "cpu")
     folders, models = {}, {"starter": engine.starter()}

@@ -71,7 +71,7 @@ def test_too_little_to_learn_from_is_explained(questions, reason):
     assert reason in AcceptanceEngine(community_of([]), None).shortfall(questions)
 
 
-def test_a_small_history_without_dates_authors_or_answer_text_trains(knowledge, read, tmp_path):
+def test_a_small_history_without_dates_authors_or_answer_text_trains(resources, read, tmp_path):
     def voice(number):
         answers = [
             Answer(id=turn, voice_seconds=60 if turn == number % 2 else 3, accepted=turn == number % 2)
@@ -80,7 +80,7 @@ def test_a_small_history_without_dates_authors_or_answer_text_trains(knowledge, 
         return Question(id=number, text="?", answers=answers)
 
     history = [voice(number) for number in range(40)]
-    engine = AcceptanceEngine(community_of(history, read), knowledge.reader)
+    engine = AcceptanceEngine(community_of(history, read), resources.reader)
     assert engine.shortfall(history) is None
     examples = examples_of(engine, history)
     fit = engine.fitting(examples[:20], 0, "cpu")

@@ -60,9 +60,9 @@ class Reads:
         return [self._readings.setdefault(text, self._reader.read(text)) for text in texts]
 
 
-def community(knowledge, members=DOCTORS, questions=(), contacts=()):
-    directory, width = Directory(knowledge.lexicon.departments), knowledge.reader.encoder.width
-    return Community(directory, members, lambda: list(questions), contacts, Reads(knowledge.reader), width)
+def community(resources, members=DOCTORS, questions=(), contacts=()):
+    directory, width = Directory(resources.lexicon.departments), resources.reader.encoder.width
+    return Community(directory, members, lambda: list(questions), contacts, Reads(resources.reader), width)
 
 
 def request(ranker, reading, department="dermatology", count=2, pinged=None, urgent=False, only=None, **workload):

@@ -9,21 +9,21 @@ from tests.engines.doctors import clinic
 
 
 @pytest.fixture(scope="session")
-def engine_for(knowledge):
-    routing = RoutingEngine(knowledge.lexicon.departments, knowledge.lexicon, knowledge.reader)
+def engine_for(resources):
+    routing = RoutingEngine(resources.lexicon.departments, resources.lexicon, resources.reader)
 
     def make(community):
         readings = community.read([question.full_text for question in community.history])
-        engine = DoctorsEngine(community, knowledge.lexicon, knowledge.reader, routing)
+        engine = DoctorsEngine(community, resources.lexicon, resources.reader, routing)
         return engine, [Example(*pair) for pair in zip(community.history, readings, strict=True)]
 
     return make
 
 
 @pytest.fixture(scope="session")
-def trained(knowledge, engine_for, tmp_path_factory):
+def trained(resources, engine_for, tmp_path_factory):
     """Every candidate that needs no network but the whole one, fitted on the first 100 of 120 questions."""
-    community = clinic.community(knowledge, questions=clinic.history(120))
+    community = clinic.community(resources, questions=clinic.history(120))
     engine, examples = engine_for(community)
     fitting, folders = engine.fitting(examples[:100], 0, "cpu"), {}
     for candidate in fitting.candidates():

@@ -30,33 +30,33 @@ def answered(number, author, minutes=20, **fields):
     return question(number, "I have a rash").model_copy(update={"answers": (answer,)})
 
 
-def test_an_answer_counts_only_once_it_has_been_given(knowledge):
+def test_an_answer_counts_only_once_it_has_been_given(resources):
     questions = [answered(0, "rash", minutes=90), answered(1, "hair"), answered(2, "hair")]
-    history = history_of(clinic.community(knowledge, questions=questions))
+    history = history_of(clinic.community(resources, questions=questions))
     assert [DoctorStats(history, row).answers[:2].tolist() for row in range(4)] == [[0, 0], [0, 0], [1, 1], [1, 2]]
 
 
-def test_speed_fullness_acceptance_and_passes_tell_doctors_apart(knowledge):
+def test_speed_fullness_acceptance_and_passes_tell_doctors_apart(resources):
     good = [answered(number, "rash", 5, voice_seconds=60, accepted=True) for number in range(3)]
     poor = [answered(number, "hair", 600, text="No.") for number in range(3, 6)]
     contacts = [Contact(one.id, *rest) for one in good for rest in (("rash", "answered"), ("hair", "passed"))]
-    columns = DoctorStats(history_of(clinic.community(knowledge, questions=good + poor, contacts=contacts)), 6).columns
+    columns = DoctorStats(history_of(clinic.community(resources, questions=good + poor, contacts=contacts)), 6).columns
     for name in ("speed", "fullness", "acceptance", "pings answered"):
         assert columns[name][0] > columns[name][2] == 0 > columns[name][1], name
     assert columns["pings passed"][1] > 0 > columns["pings passed"][0]
 
 
-def test_a_mistyped_date_does_not_age_everyone_else(knowledge):
+def test_a_mistyped_date_does_not_age_everyone_else(resources):
     questions = [*clinic.history(20), answered(20, "idle 0", minutes=50 * 365 * 1440)]
-    stats = DoctorStats(history_of(clinic.community(knowledge, questions=questions)), 21)
+    stats = DoctorStats(history_of(clinic.community(resources, questions=questions)), 21)
     assert (stats.columns["answers in 15 days"][:4] > 2).all()
 
 
 @pytest.mark.slow
-def test_fitting_never_reads_what_was_held_out_or_came_later(knowledge, engine_for, tmp_path):
+def test_fitting_never_reads_what_was_held_out_or_came_later(resources, engine_for, tmp_path):
     questions = clinic.history(30)
     questions[10], later = question(10, "Held out", "rash"), question(30, "Later and unanswered")
-    community = clinic.community(knowledge, questions=[*questions, later])
+    community = clinic.community(resources, questions=[*questions, later])
     engine, examples = engine_for(community)
     community.read.asked.clear()
     fitting = engine.fitting(examples[:10] + examples[11:30], 0, "cpu")
@@ -65,22 +65,22 @@ def test_fitting_never_reads_what_was_held_out_or_came_later(knowledge, engine_f
 
 
 @pytest.mark.slow
-def test_a_doctor_who_was_never_pinged_is_not_a_negative(knowledge, engine_for):
+def test_a_doctor_who_was_never_pinged_is_not_a_negative(resources, engine_for):
     questions = clinic.history(30)
     contacts = [Contact(one.id, "idle 0", "ignored") for one in questions]
-    engine, examples = engine_for(clinic.community(knowledge, questions=questions, contacts=contacts))
+    engine, examples = engine_for(clinic.community(resources, questions=questions, contacts=contacts))
     assert {len(one.gains) for one in engine.fitting(examples, 0, "cpu")._lists()} == {2}
     # Nor in a comparison, where the one who answered stands first or second of two.
     assert engine.figures(engine.starter(), examples[20:])["NDCG@10"] >= 1 / np.log2(3)
 
 
 @pytest.mark.slow
-def test_undated_history_trains_too(knowledge, engine_for):
+def test_undated_history_trains_too(resources, engine_for):
     undated = [
         one.model_copy(update={"asked_at": None, "answers": (Answer(id="a", author=one.answers[0].author),)})
         for one in clinic.history(40)
     ]
-    engine, examples = engine_for(clinic.community(knowledge, questions=undated))
+    engine, examples = engine_for(clinic.community(resources, questions=undated))
     lists = list(engine.fitting(examples, 0, "cpu")._lists())
     scorer = fit_blend(lists, 0)
     assert np.mean([one.gains[scorer.scores(one.features).argmax()] for one in lists[10:]]) > 0.7
@@ -103,12 +103,12 @@ def test_a_nan_loss_stops_the_blend():
 
 
 @pytest.mark.slow
-def test_the_proxy_router_has_not_seen_the_label_it_gives(knowledge, engine_for):
+def test_the_proxy_router_has_not_seen_the_label_it_gives(resources, engine_for):
     words, random = ["rash", "knee", "sore", "itch", "back", "skin"], np.random.default_rng(0)
     labels = random.choice(["dermatology", "orthopaedics"], 75).tolist()
     questions = [question(at, " ".join(random.choice(words, 5)), department=one) for at, one in enumerate(labels)]
-    community = clinic.community(knowledge, questions=questions)
-    starter = RoutingEngine(knowledge.lexicon.departments, knowledge.lexicon, knowledge.reader).starter()
+    community = clinic.community(resources, questions=questions)
+    starter = RoutingEngine(resources.lexicon.departments, resources.lexicon, resources.reader).starter()
     router = ProxyRouter(starter, community.directory.ids, engine_for(community)[1])
     truth, rows = [community.directory.ids.index(label) for label in labels], np.arange(75)
     assert (
@@ -116,13 +116,13 @@ def test_the_proxy_router_has_not_seen_the_label_it_gives(knowledge, engine_for)
     )
 
 
-def test_rp_adds_text_and_voice_to_precision(knowledge):
+def test_rp_adds_text_and_voice_to_precision(resources):
     questions = [
         answered(0, "rash", text="A long and careful answer.", voice_seconds=30),
         answered(1, "hair", text="No"),
     ]
     questions += [question(number, "My knee is sore", "knee") for number in range(2, 7)]
-    community = clinic.community(knowledge, questions=questions)
+    community = clinic.community(resources, questions=questions)
     history = history_of(community)
     figures = ServiceQuality(community, history, DoctorStats(history, 7)).figures(
         community.vectors(["A rash"])[0], np.arange(4)
@@ -130,8 +130,8 @@ def test_rp_adds_text_and_voice_to_precision(knowledge):
     assert figures == pytest.approx({"RP": 0.8 * 0.5 + 0.1 * 0.25 + 0.1 * 0.25, "RP text": 0.25, "RP voice": 0.25})
 
 
-def test_too_little_history_is_explained(knowledge, engine_for):
-    engine, _ = engine_for(clinic.community(knowledge))
+def test_too_little_history_is_explained(resources, engine_for):
+    engine, _ = engine_for(clinic.community(resources))
     assert not engine.is_labelled(question(0, "A rash", "a fellow patient"))
     assert not engine.is_labelled(question(0, "A rash", "rash", author="rash"))
     assert "there are 10" in engine.shortfall(clinic.history(10))

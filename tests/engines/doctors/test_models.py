@@ -26,40 +26,40 @@ def test_every_model_learns_what_the_starter_cannot_know(trained):
         assert figures["NDCG@10"] > starter["NDCG@10"] + 0.05, name
 
 
-def test_the_blend_says_why_and_only_what_is_true(trained, knowledge):
+def test_the_blend_says_why_and_only_what_is_true(trained, resources):
     ranker = trained.models["blend"].ranker(trained.community)
-    asked = request(ranker, knowledge.reader.read("I have thinning hair and a bald patch"), count=12, urgent=True)
+    asked = request(ranker, resources.reader.read("I have thinning hair and a bald patch"), count=12, urgent=True)
     best, *others = ranker.rank(asked)
     assert best.member.id == "hair" and set(best.reasons) == {"similar-cases", "active"}
     assert all(match.reasons == () for match in others if match.member.id.startswith("idle"))
 
 
-def test_a_doctor_who_helped_this_asker_before_is_told_so(trained, knowledge):
+def test_a_doctor_who_helped_this_asker_before_is_told_so(trained, resources):
     questions = [*clinic.history(50), question(50, "I have a wart", "idle 0", author="otter")]
-    ranker = trained.models["blend"].ranker(clinic.community(knowledge, questions=questions))
-    asked = request(ranker, knowledge.reader.read("It has come back"), count=12)
+    ranker = trained.models["blend"].ranker(clinic.community(resources, questions=questions))
+    asked = request(ranker, resources.reader.read("It has come back"), count=12)
     asked = replace(asked, question=Question(id="new", text="It has come back", author="otter"))
     assert [match.member.id for match in ranker.rank(asked) if "helped-before" in match.reasons] == ["idle 0"]
 
 
 @pytest.mark.parametrize("name", LEARNED)
-def test_a_doctor_whom_training_never_saw_is_soon_pinged(trained, knowledge, name):
+def test_a_doctor_whom_training_never_saw_is_soon_pinged(trained, resources, name):
     members = [*DOCTORS, doctor("newcomer", profile="Psoriasis, eczema and rashes")]
     ranker = trained.models[name].ranker(replace(trained.community, members=members))
     department = {member.id for member in members if member.departments == ("dermatology",)}
     answers = Counter(one.answers[0].author for one in trained.community.history)
     pings = Counter(dict.fromkeys(department - {"newcomer"}, 2) | {"rash": 12, "hair": 7})
-    reading = knowledge.reader.read("I have eczema")
+    reading = resources.reader.read("I have eczema")
     for _ in range(3):
         pings.update(ids(ranker.rank(request(ranker, reading, only=department, recent_pings=pings, answers=answers))))
     assert pings["newcomer"] and set(pings) <= department
 
 
-def test_a_refresh_reads_only_what_is_new_and_moves_only_who_answered(trained, knowledge):
-    model, reading = trained.models["paper"], knowledge.reader.read("My nails are brittle")
+def test_a_refresh_reads_only_what_is_new_and_moves_only_who_answered(trained, resources):
+    model, reading = trained.models["paper"], resources.reader.read("My nails are brittle")
     before = model.ranker(trained.community)
     questions = [*trained.community.history, question(200, "I have a fungal nail", "idle 0")]
-    grown = clinic.community(knowledge, questions=questions)
+    grown = clinic.community(resources, questions=questions)
     after = model.ranker(grown)
     old, new = ({one.member.id: one.score for one in r.rank(request(r, reading, count=12))} for r in (before, after))
     assert [id for id in old if old[id] != pytest.approx(new[id], abs=1e-5)] == ["idle 0"]
@@ -69,35 +69,35 @@ def test_a_refresh_reads_only_what_is_new_and_moves_only_who_answered(trained, k
 @pytest.mark.parametrize("name", LEARNED)
 @pytest.mark.parametrize("text", ["?", "🙂", "\u200b", "孩子头皮发痒", "itch " * 400], ids=range(5))
 @pytest.mark.parametrize("members", [[], DOCTORS[:1], DOCTORS], ids=["none", "one", "all"])
-def test_any_text_ranks_after_the_history_is_erased(trained, knowledge, name, text, members):
-    ranker = trained.models[name].ranker(clinic.community(knowledge, members))
-    matches = ranker.rank(request(ranker, knowledge.reader.read(text), "a department since removed"))
+def test_any_text_ranks_after_the_history_is_erased(trained, resources, name, text, members):
+    ranker = trained.models[name].ranker(clinic.community(resources, members))
+    matches = ranker.rank(request(ranker, resources.reader.read(text), "a department since removed"))
     assert len(matches) == min(2, len(members)) and all(math.isfinite(match.score) for match in matches)
 
 
-def test_a_short_list_keeps_the_right_doctor_and_the_less_used(trained, knowledge):
+def test_a_short_list_keeps_the_right_doctor_and_the_less_used(trained, resources):
     busy = [doctor(f"busy {number}") for number in range(150)]
     members = [*busy, *(doctor(f"quiet {number}") for number in range(160)), *DOCTORS]
     questions = [*(question(0, "I have acne", one.id) for one in busy), *trained.community.history]
-    ranker = trained.models["blend"].ranker(clinic.community(knowledge, members, questions))
+    ranker = trained.models["blend"].ranker(clinic.community(resources, members, questions))
     answers = Counter(one.answers[0].author for one in questions)
-    asked = request(ranker, knowledge.reader.read("hair loss"), answers=answers, recent_pings={"rash": 20})
+    asked = request(ranker, resources.reader.read("hair loss"), answers=answers, recent_pings={"rash": 20})
     assert len(ranker.score(asked, ranker.ping_sharing(asked)).indices) <= 130
     first, second = ids(ranker.rank(asked))
     assert first == "hair" and not answers[second]
 
 
-def test_a_question_passes_through_the_encoder_once(trained, knowledge, monkeypatch):
-    ranker, encoder, passes = trained.models["paper"].ranker(trained.community), knowledge.reader.encoder, []
+def test_a_question_passes_through_the_encoder_once(trained, resources, monkeypatch):
+    ranker, encoder, passes = trained.models["paper"].ranker(trained.community), resources.reader.encoder, []
     embed = encoder.embed_tokens
     monkeypatch.setattr(encoder, "embed_tokens", lambda text: passes.append(text) or embed(text))
     asked = Question(id="new", title="Hair loss", text="It began in the spring.", age=34, gender="f")
-    ranker.rank(replace(request(ranker, knowledge.reader.read(asked.full_text)), question=asked))
+    ranker.rank(replace(request(ranker, resources.reader.read(asked.full_text)), question=asked))
     assert passes == [asked.full_text]
 
 
-def test_a_ranker_keeps_no_question(trained, knowledge):
-    ranker = trained.models["paper"].ranker(clinic.community(knowledge, questions=[question(777, "A secret", "rash")]))
+def test_a_ranker_keeps_no_question(trained, resources):
+    ranker = trained.models["paper"].ranker(clinic.community(resources, questions=[question(777, "A secret", "rash")]))
     gc.collect()
     assert ranker.roster.members and not [one for one in gc.get_objects() if type(one) is Question and one.id == "q777"]
 
@@ -107,10 +107,10 @@ import sys, pathlib
 from engines.doctors.engine import DoctorsEngine
 from engines.routing.engine import RoutingEngine
 from engines.text.encoder_cache import load_encoder
-from jobs.knowledge import Knowledge
+from engines.resources import TextResources
 from tests.engines.doctors import clinic
 
-known = Knowledge.load(load_encoder(), pathlib.Path())
+known = TextResources.load(load_encoder(), pathlib.Path())
 community = clinic.community(known, questions=clinic.history(20))
 routing = RoutingEngine(known.lexicon.departments, known.lexicon, known.reader)
 for folder in sys.argv[1:]:

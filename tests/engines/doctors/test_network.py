@@ -64,9 +64,9 @@ def inputs_of(trained, name):
     return AblatedInputBuilder(whole.featurizer, whole.lda, whole.side, ABLATIONS[name])
 
 
-def test_the_lexicon_fills_out_a_rare_complaint_and_a_new_doctor(trained, knowledge):
+def test_the_lexicon_fills_out_a_rare_complaint_and_a_new_doctor(trained, resources):
     def details(inputs, text):
-        return len(inputs.patient(Question(id="q", text=text), knowledge.reader.read(text))["details"])
+        return len(inputs.patient(Question(id="q", text=text), resources.reader.read(text))["details"])
 
     def credentials(inputs, replies):
         doctor = DoctorTexts(("Dermatology",), ("Have it examined.",) * replies)
@@ -78,11 +78,11 @@ def test_the_lexicon_fills_out_a_rare_complaint_and_a_new_doctor(trained, knowle
     assert [credentials(whole, 4), credentials(whole, 5), credentials(without, 4)] == [4, 1, 1]
 
 
-def test_an_ablation_is_blind_to_what_it_leaves_out(trained, knowledge):
+def test_an_ablation_is_blind_to_what_it_leaves_out(trained, resources):
     asked = Question(id="q", title="Hair loss", text="It began in the spring.")
-    sequences = inputs_of(trained, "paper from title").patient(asked, knowledge.reader.read(asked.full_text))
+    sequences = inputs_of(trained, "paper from title").patient(asked, resources.reader.read(asked.full_text))
     assert [name for name, rows in sequences.items() if rows.any()] == ["title"]
-    assert len(sequences["title"]) == len(knowledge.reader.read(asked.title).tokens)
+    assert len(sequences["title"]) == len(resources.reader.read(asked.title).tokens)
 
 
 def test_the_same_seed_gives_the_same_network_and_a_nan_stops_it(trained, monkeypatch):

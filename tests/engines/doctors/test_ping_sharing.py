@@ -11,8 +11,8 @@ ANSWERS = {one.id: 50 for one in VETERANS}
 
 
 @pytest.fixture(scope="module")
-def rash(knowledge):
-    return knowledge.reader.read("I have an itchy rash and eczema")
+def rash(resources):
+    return resources.reader.read("I have an itchy rash and eczema")
 
 
 def serve(ranker, readings, answers=ANSWERS, **options):
@@ -25,8 +25,8 @@ def serve(ranker, readings, answers=ANSWERS, **options):
 
 
 @pytest.fixture(scope="module")
-def ranker(knowledge):
-    ranker = StarterDoctors().ranker(community(knowledge, VETERANS + OTHERS))
+def ranker(resources):
+    ranker = StarterDoctors().ranker(community(resources, VETERANS + OTHERS))
     # As a trained model is served: nothing but the share then stands between the best and every ping.
     ranker.evenly = False
     return ranker
@@ -44,8 +44,8 @@ def test_the_less_used_half_get_their_share_and_all_of_them_a_turn(ranker, rash,
         assert all(("turn" in match.reasons) == (match.member in OTHERS) for match in matches)
 
 
-def test_turns_go_to_the_questions_that_suit_them(ranker, knowledge, rash):
-    mole = knowledge.reader.read("A dark spot on my skin is growing, with a bit of eczema near it")
+def test_turns_go_to_the_questions_that_suit_them(ranker, resources, rash):
+    mole = resources.reader.read("A dark spot on my skin is growing, with a bit of eczema near it")
     _, lists = serve(ranker, [rash, mole] * 100, count=1)
     on_rashes, on_moles = (sum(one[0].member in OTHERS for one in lists[start::2]) for start in (0, 1))
     assert on_moles > 2 * on_rashes
@@ -72,13 +72,13 @@ def test_open_pings_count_against_a_doctor(ranker, rash):
     assert ids(ranker.rank(asked)) == ["veteran 1"]
 
 
-def test_on_day_one_equal_doctors_share_equally(knowledge, rash):
-    pings, _ = serve(StarterDoctors().ranker(community(knowledge, OTHERS)), [rash] * 25, answers={})
+def test_on_day_one_equal_doctors_share_equally(resources, rash):
+    pings, _ = serve(StarterDoctors().ranker(community(resources, OTHERS)), [rash] * 25, answers={})
     assert set(pings.values()) == {5}
 
 
-def test_where_all_are_less_used_the_best_does_not_get_every_ping(knowledge, rash):
-    ranker = StarterDoctors().ranker(community(knowledge, [VETERANS[0], doctor("other 0", profile="Acne and rashes")]))
+def test_where_all_are_less_used_the_best_does_not_get_every_ping(resources, rash):
+    ranker = StarterDoctors().ranker(community(resources, [VETERANS[0], doctor("other 0", profile="Acne and rashes")]))
     ranker.evenly = False
     pings, _ = serve(ranker, [rash] * 30, answers={}, count=1)
     assert pings["veteran 0"] > pings["other 0"] > 0

@@ -2,8 +2,8 @@ import pytest
 
 
 @pytest.fixture(scope="session")
-def screener(knowledge):
-    return knowledge.screener
+def screener(resources):
+    return resources.screener
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,8 @@ from jobs.remote.training_set import pack
 from jobs.training.retraining import Trainer
 from jobs.training.uploads import MANIFEST, Upload, unpack
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("engine", ["doctors", "helpers", "acceptance"])
 def test_a_model_fitted_under_pseudonyms_scores_as_one_fitted_on_the_server(store, resources, tmp_path, engine):

@@ -19,6 +19,8 @@ from tests.bot.cli.command import COMMAND, environment
 from tests.bot.community import having
 from tests.jobs.history import add_history
 
+pytestmark = pytest.mark.slow
+
 KEY = "a-made-up-worker-key"
 RESULT = json.dumps({"name": "blend", "kind": "blend", "seed": 0, "device": "cpu", "questions_per_second": 1})
 

@@ -17,6 +17,8 @@ from storage.store import Store
 from storage.tables.models import Run
 from tests.jobs.history import add_history
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def trained_folder(tmp_path_factory, resources):
