@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 
 
 def export_network(network: torch.nn.Module, **samples: torch.Tensor) -> OnnxModel:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.arrays import Array, Vector
-from engines.learning.onnx_model import open_network
+from engines.onnx_model import open_network
 from engines.screening.measurements import EVIDENCE
 from engines.screening.passages import Passage
 from engines.text.encoder import Encoder

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from engines.arrays import Matrix, Vector, unit
-from engines.learning.onnx_model import open_network
+from engines.onnx_model import open_network
 from engines.progress import with_progress
 from engines.text.tokenizer import load_tokenizer
 

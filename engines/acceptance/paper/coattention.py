@@ -7,7 +7,7 @@ import numpy as np
 
 from engines.acceptance.scorer import ThreadInput
 from engines.arrays import Array
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 from engines.text.segmenter import content_words
 from engines.text.word_vectors import WordVectors
 

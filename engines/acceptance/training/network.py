@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from engines.learning.onnx_export import export_network
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 
 HeadKind = Literal["MLP", "LSTM"]
 

@@ -10,7 +10,7 @@ from engines.doctors.history import AnswerHistory
 from engines.doctors.paper.inputs import InputBuilder, embed_texts, texts_of_doctor
 from engines.doctors.paper.lda import Lda
 from engines.doctors.stats import DoctorStats
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 from engines.records import Question
 from engines.text.reading import Reading
 

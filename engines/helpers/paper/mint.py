@@ -9,7 +9,7 @@ from engines.arrays import Indices, Matrix
 from engines.helpers.paper.graph import SupportGraph, layer_mean, propagate
 from engines.helpers.paper.sequences import SequenceBuilder, StepEncoding
 from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 
 Encode = Callable[[Matrix], Matrix]
 """A function from people's sequences to a vector for each."""

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from engines.helpers.paper.sequences import REAL, SENIORITY, STEP_WIDTH, THREADS
 from engines.learning.onnx_export import export_network
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 
 HIDDEN = 32
 FIXED = 16

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engines.arrays import Array, softmax
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 from engines.records import Question
 from engines.routing.router import best_first
 from engines.text.reading import Reading

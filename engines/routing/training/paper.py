@@ -9,8 +9,8 @@ from torch import Tensor, nn
 
 from engines.arrays import Array, Indices
 from engines.learning.onnx_export import export_network
-from engines.learning.onnx_model import OnnxModel
 from engines.learning.train_loop import TrainingConfig, pad_batch, train_network
+from engines.onnx_model import OnnxModel
 from engines.text.word_vectors import WordVectors
 
 HIDDEN = 128

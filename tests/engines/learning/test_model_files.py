@@ -9,7 +9,7 @@ from onnxruntime.capi.onnxruntime_pybind11_state import Fail
 from engines.arrays import Array
 from engines.errors import CareRelayError
 from engines.learning.model_files import is_saved_as, load_model, save_model
-from engines.learning.onnx_model import OnnxModel
+from engines.onnx_model import OnnxModel
 
 
 @dataclass

@@ -88,7 +88,7 @@ def test_a_pin_decides_what_is_trained_and_served(store, resources):
     assert [live(store, resources, pin).kind for pin in ("paper", "blend")] == ["paper", "blend"]
 
 
-@pytest.mark.parametrize("change", ["erasure", "departments", "encoder"])
+@pytest.mark.parametrize("change", ["erasure", "departments", "encoder", "format"])
 def test_an_outdated_model_is_replaced_with_no_new_labels_and_cannot_come_back(store, resources, change):
     old = live(store, resources)
     with store.transaction():
@@ -96,6 +96,8 @@ def test_an_outdated_model_is_replaced_with_no_new_labels_and_cannot_come_back(s
             store.database.table("questions").delete("q3")
         elif change == "departments":
             store.departments.save(Department(id="yellow"))
+        elif change == "format":
+            store.models.update(old, format=1)
         else:
             store.models.update(old, encoder="another@1")
     assert Trainer(store, resources, "router").retrain().state == "promoted"
