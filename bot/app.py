@@ -5,7 +5,7 @@ import contextlib
 import logging
 import os
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -25,6 +25,7 @@ from bot.runtime.background import BackgroundWork
 from bot.runtime.transactions import TransactionRunner
 from bot.settings import Settings
 from bot.telegram.connection import make_bot, retry_until_connected, set_menus
+from bot.telegram.early_advice import EarlyAdvice
 from bot.telegram.intake import Intake
 from bot.telegram.polling_and_webhook import WEBHOOK_PATH, Webhook, poll
 from bot.telegram.rate_limits import Limits, RateLimiter
@@ -106,11 +107,18 @@ class Service:
         config = self.settings.worker_config
         activity = LastActivity(self.clock, polling=not self.settings.webhook_url)
         self.background = BackgroundWork(runner, self.engines, resources, config, self.clock, self.local_worker)
-        intake = Intake(bot, runner, activity)
-        sender = OutboxSender(bot, runner, RateLimiter(self.limits), activity)
-        with contextlib.closing(runner):
+        limiter = RateLimiter(self.limits)
+        with contextlib.closing(runner), self._reader(ctx.bot) as reader:
+            early = EarlyAdvice(bot, reader, limiter)
+            intake = Intake(bot, runner, early, activity)
+            sender = OutboxSender(bot, runner, limiter, early, activity)
             async with self._web_server(listener, bot, intake, ctx, activity), asyncio.TaskGroup() as group:
-                work = [intake.run(), sender.run(), retry_until_connected(lambda: set_menus(bot, ctx.i18n.catalogues))]
+                work = [
+                    intake.run(),
+                    early.run(),
+                    sender.run(),
+                    retry_until_connected(lambda: set_menus(bot, ctx.i18n.catalogues)),
+                ]
                 tasks = [group.create_task(job) for job in work]
                 if not self.settings.webhook_url:
                     tasks.append(group.create_task(poll(bot, intake, activity)))
@@ -145,6 +153,15 @@ class Service:
             engines=self.engines,
         )
 
+    @contextlib.contextmanager
+    def _reader(self, bot: BotInfo) -> Iterator[TransactionRunner]:
+        """Gives a connection and a thread for reading, which neither wait for the bot's work nor hold it up."""
+        with (
+            contextlib.closing(Store(self.settings.data)) as store,
+            contextlib.closing(TransactionRunner(self._context(store, bot))) as reader,
+        ):
+            yield reader
+
     @contextlib.asynccontextmanager
     async def _web_server(
         self, listener: socket.socket, bot: Bot, intake: Intake, ctx: EngineContext, activity: LastActivity
@@ -153,9 +170,7 @@ class Service:
         webhook = Webhook(intake)
         url = self.settings.webhook_url
         async with contextlib.AsyncExitStack() as cleanup:
-            # The console reads on a connection and a thread of its own, so that a slow page delays no message.
-            reading_store = cleanup.enter_context(contextlib.closing(Store(settings.data)))
-            reader = cleanup.enter_context(contextlib.closing(TransactionRunner(self._context(reading_store, ctx.bot))))
+            reader = cleanup.enter_context(self._reader(ctx.bot))
             application = web.Application()
             application.add_routes(Console(self.runner, reader).routes())
             metrics_key = settings.metrics_key.get_secret_value() if settings.metrics_key else None

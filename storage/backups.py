@@ -33,7 +33,8 @@ _CARRY_OVER = (
     f"UPDATE outbox SET body = NULL WHERE thread IN {_WITHDRAWN} OR (kind = 'answer' AND subject IN {_TAKEN_DOWN})",
     f"""DELETE FROM answers WHERE (question, id) IN (SELECT question, CAST(replies.id AS TEXT)
         FROM replies JOIN threads ON threads.id = thread WHERE replies.id IN {_TAKEN_DOWN})""",
-    f"UPDATE replies SET retracted = 1, score = NULL, report = NULL WHERE id IN {_TAKEN_DOWN}",
+    f"""UPDATE replies SET retracted = 1, text = '', formatting = '[]', score = NULL, report = NULL
+        WHERE id IN {_TAKEN_DOWN}""",
     "UPDATE models SET state = 'rolled-back' WHERE id IN (SELECT id FROM current.models WHERE state = 'rolled-back')",
     """UPDATE main.sqlite_sequence AS own SET seq = max(seq, coalesce(
            (SELECT seq FROM current.sqlite_sequence WHERE name = own.name), 0))""",

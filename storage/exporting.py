@@ -44,7 +44,7 @@ def _records(store: Store) -> Iterator[tuple[str, Record]]:
         database,
         """SELECT questions.*, threads.private AS asked_in_private
            FROM questions LEFT JOIN threads ON question = questions.id
-           WHERE state IS NOT 'withdrawn' ORDER BY questions.rowid""",
+           WHERE state IS NOT 'withdrawn' AND office IS NOT 1 ORDER BY questions.rowid""",
     ):
         answers = list(select(database, "SELECT * FROM answers WHERE question = ? ORDER BY rowid", row["id"]))
         private = bool(row["private"] or row["asked_in_private"])

@@ -13,7 +13,10 @@ _COUNTERS = {
         "Open questions that no doctor has taken.",
         "threads WHERE state = 'open' AND waiting NOT NULL",
     ),
-    "untaken_alerts": ("Possible emergencies that no moderator has taken.", "alerts WHERE taken_by IS NULL"),
+    "untaken_alerts": (
+        "Possible emergencies that no moderator has taken.",
+        "alerts WHERE NOT closed AND taken_by IS NULL",
+    ),
     "doubtful_messages": ("Doubtful messages on the review list.", "doubts"),
     "false_alarms": ("Alerts that moderators have marked as false.", "moderator_actions WHERE action = 'false-alarm'"),
     "open_pings": ("Pings that await a helper.", "pings WHERE state = 'open'"),
@@ -48,7 +51,7 @@ def outcomes(database: Database, since: datetime | None, newest: int) -> list[Qu
             FROM (SELECT id, department, asked_at FROM questions WHERE {"asked_at >= ?1" if since else "?1 IS NULL"}
                   ORDER BY asked_at DESC LIMIT ?2) AS recent
             LEFT JOIN threads ON threads.question = recent.id LEFT JOIN answers ON answers.question = recent.id
-            WHERE threads.state IS NOT 'withdrawn' GROUP BY recent.id""",
+            WHERE threads.state IS NOT 'withdrawn' AND office IS NOT 1 GROUP BY recent.id""",
         [since, newest],
     )
     return [QuestionOutcome(*row) for row in rows]

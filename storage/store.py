@@ -11,6 +11,7 @@ from storage.tables.alerts import Alerts, Doubts, SystemEvents
 from storage.tables.history import History
 from storage.tables.inbox import Inbox
 from storage.tables.members import Departments, Members
+from storage.tables.messages import DirectMessages, HandledMessages
 from storage.tables.models import Models, Runs
 from storage.tables.moderation import LoginTokens, ModeratorActions
 from storage.tables.outbox import Outbox
@@ -44,6 +45,8 @@ class Store:
         self.preferences = KeyValueTable(database, "preferences")
         self.notes = KeyValueTable(database, "notes")
         self.erasure = Erasure(database, folder)
+        self.direct_messages = DirectMessages(database)
+        self.handled_messages = HandledMessages(database)
         self.drafts = Drafts(database)
         self.alerts = Alerts(database)
         self.doubts = Doubts(database)

@@ -38,6 +38,9 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
     "false": lambda request: verdicts.mark_false(
         request.ctx, request.moderator, request.number("id"), request.number("seen")
     ),
+    "over": _on_id(taking.close),
+    "hand-back": _on_id(taking.hand_back),
+    "to-doctors": _on_id(question_actions.send_to_doctors),
     "raise": _on_id(verdicts.raise_doubt),
     "dismiss": _on_id(verdicts.dismiss_doubt),
     "hide": _on_id(question_actions.hide),

@@ -2,7 +2,8 @@
 
 from bot.console.request import PAGE_SIZE, ConsoleRequest, Page
 from bot.core.audit_log import ACTION_NAMES
-from bot.emergencies.messages import doubt_audience, doubt_title, flagged_for, source
+from bot.emergencies.messages import doubt_audience, doubt_title, flagged_for, owner_line, source
+from bot.moderation import direct_messages
 from bot.moderation.chat_review import describe
 from bot.moderation.question_actions import candidates
 from bot.moderation.worklist import NEEDS, WorkItem, worklist
@@ -25,6 +26,7 @@ def worklist_page(request: ConsoleRequest) -> Page:
         "doubt_title": doubt_title,
         "doubt_audience": doubt_audience,
         "source": source,
+        "owner_line": owner_line,
         "items": shown,
         "total": len(items),
         "more": len(items) > start + PAGE_SIZE,
@@ -48,18 +50,21 @@ def thread_page(request: ConsoleRequest) -> Page:
         return "missing", {}
     question = store.history[thread.question]
     replies = ranked_replies(ctx.store, thread)
-    answers = {answer.id: answer for answer in question.answers}
+    accepted = {answer.id for answer in question.answers if answer.accepted}
     free = candidates(ctx, thread)[:MOST_CANDIDATES] if thread.state == "open" else []
     return "thread", {
         "thread": thread,
         "question": question,
         "asker": _asker(request, thread),
         "group": store.groups.get(thread.chat),
+        "public": direct_messages.is_public(store, thread),
         "ending": CLOSED.get(thread.state, ""),
         "attachments": len(store.attachments.anchored_at(thread.chat, thread.message)),
         "follow_ups": store.follow_ups.of_thread(thread.id),
         "alerts": store.alerts.of_thread(thread.id),
-        "answers": [(one, answers[one.answer], attribution(one, _, signed=False), reasons(one, _)) for one in replies],
+        "answers": [
+            (one, one.answer in accepted, attribution(one, _, signed=False), reasons(one, _)) for one in replies
+        ],
         "caveat": caveat(replies, _),
         "pings": store.pings.of_thread(thread.id),
         "candidates": [(one.person, describe(ctx, one.person, _)) for one in free],

@@ -6,27 +6,18 @@ from typing import Annotated, Any, get_type_hints
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from bot.conversation import drafts, group_talk
-from bot.core.context import WriteContext
+from bot.conversation import moving
 from bot.core.events import ButtonPress
 from bot.core.permissions import OUT_OF_DATE, Refusal
-from bot.emergencies import alarms, doubts, taking, verdicts
+from bot.emergencies import alarms, taking, verdicts
 from bot.matching.live_engines import EngineContext
 from bot.members import applying, approving, journey, privacy, role_changes, welcome
-from bot.moderation import chat_review, community_settings, people, question_actions
+from bot.moderation import chat_review, community_settings, doctor_departments, people, question_actions
 from bot.moderation.chat_review import as_button
 from bot.questions import admission, answering, asking, closing, departments, queue, retracting
 
-
-def _withdraw(ctx: WriteContext, press: ButtonPress, number: int) -> str:
-    outcome = closing.withdraw(ctx, press, number)
-    thread = ctx.store.threads[number]
-    doubts.take_back(ctx, thread.chat, thread.asker, ctx.store.history[thread.question].text, thread)
-    return outcome
-
-
 ACTIONS: dict[str, Callable[..., str | None]] = {
-    "offer": group_talk.take_offer,
+    "offer": moving.take_offer,
     "peers": asking.also_ask_peers,
     "again": asking.ask_another_doctor,
     "reroute": departments.offer_departments,
@@ -39,6 +30,9 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "report": chat_review.report,
     "urgent": alarms.mark_urgent,
     "take": as_button(taking.take),
+    "over": as_button(taking.close),
+    "hand-back": as_button(taking.hand_back),
+    "leave": taking.leave,
     "false": chat_review.mark_false,
     "raise": as_button(verdicts.raise_doubt),
     "dismiss": as_button(verdicts.dismiss_doubt),
@@ -49,11 +43,14 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "keep": as_button(question_actions.keep),
     "end": as_button(question_actions.close),
     "claim": queue.claim,
-    "place": drafts.choose,
-    "discard": drafts.discard,
+    "move": moving.move,
+    "out": moving.take_out,
+    "doctors": asking.send_to_doctors,
+    "to-doctors": as_button(question_actions.send_to_doctors),
+    "count": answering.count_as_answer,
     "accept": closing.accept,
     "close": closing.close,
-    "withdraw": _withdraw,
+    "withdraw": moving.withdraw,
     "consent": welcome.set_consent,
     "apply": applying.begin,
     "choose": applying.take_choice,
@@ -66,12 +63,14 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "pause": as_button(role_changes.pause),
     "resume": as_button(role_changes.resume),
     "revoke": as_button(role_changes.revoke),
+    "departments": doctor_departments.show,
+    "department": doctor_departments.toggle,
     "set": community_settings.pressed,
     "stage": journey.set_stage,
     "language": welcome.choose_language,
     "forget": privacy.forget,
 }
-DESPITE_A_BAN = ("forget", "consent", "language", "withdraw", "retract")
+DESPITE_A_BAN = ("forget", "consent", "language", "withdraw", "retract", "leave", "out")
 
 _Number = Annotated[int, Field(ge=0, lt=2**53)]
 

@@ -4,16 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.conversation import group_talk, new_questions
+from bot.conversation import new_questions
 from bot.core.context import WriteContext
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Button, Line, Message, bold, italic
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
-from bot.emergencies import screening
 from bot.matching.live_engines import EngineContext
 from bot.members import applying, availability, invitations, journey, privacy, role_changes, welcome
-from bot.moderation import chat_review, community_settings, console_link, groups, people, retraining
+from bot.moderation import (
+    chat_review,
+    community_settings,
+    console_link,
+    doctor_departments,
+    duty,
+    groups,
+    people,
+    retraining,
+)
 from bot.moderation.people import as_command
 from bot.questions import queue
 
@@ -25,7 +33,6 @@ class Command:
     where: Literal["private", "group", "anywhere"] = "private"
     who: Literal["everyone", "helpers", "moderators"] = "everyone"
     """Whose /help lists it. Each use case checks the sender itself."""
-    despite_a_ban: bool = False
 
     def works_in(self, private: bool) -> bool:
         return self.where in ("anywhere", "private" if private else "group")
@@ -54,27 +61,30 @@ def _help(ctx: WriteContext, incoming: IncomingMessage) -> None:
 
 
 COMMANDS = {
-    "ask": Command(new_questions.ask_command, N_("Ask a health question"), "anywhere"),
+    "ask": Command(new_questions.prompt_for_question, N_("Ask a health question"), "anywhere"),
     "help": Command(_help, N_("What I can do"), "anywhere"),
     "start": Command(welcome.start, N_("The welcome and the terms")),
     "apply": Command(welcome.apply, N_("Offer to help, as a clinician, patient or carer")),
     "cancel": Command(applying.cancel, N_("Stop filling in an application")),
-    "learning": Command(welcome.ask_consent, N_("Choose whether I learn from your messages"), despite_a_ban=True),
+    "learning": Command(welcome.ask_consent, N_("Choose whether I learn from your messages")),
     "journey": Command(journey.show, N_("Say which stage you are at")),
-    "language": Command(welcome.offer_languages, N_("Choose my language"), despite_a_ban=True),
-    "privacy": Command(privacy.explain, N_("What I keep about you"), despite_a_ban=True),
-    "mydata": Command(privacy.send_personal_data, N_("Get a copy of your data"), despite_a_ban=True),
-    "forget": Command(privacy.offer_to_forget, N_("Erase your data"), despite_a_ban=True),
+    "language": Command(welcome.offer_languages, N_("Choose my language")),
+    "privacy": Command(privacy.explain, N_("What I keep about you")),
+    "mydata": Command(privacy.send_personal_data, N_("Get a copy of your data")),
+    "forget": Command(privacy.offer_to_forget, N_("Erase your data")),
     "offers": Command(groups.toggle_offers, N_("Turn my offers of help in groups off or on"), "anywhere"),
     "queue": Command(queue.show_queue, N_("Questions waiting for an answer"), who="helpers"),
     "pause": Command(availability.pause, N_("Take a break from questions"), who="helpers"),
     "resume": Command(availability.resume, N_("Get questions again"), who="helpers"),
     "hours": Command(availability.set_hours, N_("Set your quiet hours"), who="helpers"),
+    "wake": Command(availability.toggle_waking, N_("Let me wake you for emergencies, or not"), who="helpers"),
+    "departments": Command(doctor_departments.show_own, N_("Change your departments"), who="helpers"),
     "name": Command(availability.toggle_name, N_("Show or hide your name on answers"), who="helpers"),
     "cap": Command(availability.set_cap, N_("How many open questions you can hold"), who="helpers"),
     "digest": Command(availability.toggle_digest, N_("One list a day instead of pings, or back"), who="helpers"),
     "reads": Command(availability.set_languages, N_("Name the languages that you read"), who="helpers"),
     "review": Command(chat_review.show_review, N_("What needs a moderator now"), who="moderators"),
+    "duty": Command(duty.set_duty, N_("Set the hours when alerts come to you first"), who="moderators"),
     "console": Command(console_link.send_console_link, N_("Get a link to the console"), who="moderators"),
     "settings": Command(community_settings.show, N_("The community's settings"), who="moderators"),
     "retrain": Command(retraining.retrain_command, N_("Retrain the models now"), who="moderators"),
@@ -91,13 +101,6 @@ COMMANDS = {
 
 def run_command(ctx: EngineContext, incoming: IncomingMessage) -> None:
     command = COMMANDS.get(incoming.command or "")
-    # "/help I can't breathe" is a cry for help before it is a command.
-    if incoming.text and incoming.command != "ask":
-        if not incoming.private:
-            group_talk.screen_group_talk(ctx, incoming)
-        elif not incoming.text.startswith(invitations.PREFIX) and screening.screen(ctx, incoming).urgent:
-            new_questions.ask(ctx, incoming)
-            return
     if command is None:
         if incoming.private:
             raise Refusal(N_("I do not know that command. To ask a question, just write it. /help lists the rest."))

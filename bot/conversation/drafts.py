@@ -1,129 +1,87 @@
-"""Private text that replies to nothing. It is a new question, unless it could belong to something open."""
+"""Asks a helper or a moderator where their private message belongs, and holds it until they say."""
 
-from bot.conversation import new_questions
-from bot.core import permissions
+from datetime import timedelta
+
+from bot.conversation.gather_situation import conversations_of
+from bot.conversation.reply_target import Target, find_target
+from bot.conversation.situation import Conversation
 from bot.core.context import ReadContext, WriteContext
-from bot.core.events import ButtonPress, IncomingMessage, Sender
-from bot.core.outgoing import Message, button, preview
-from bot.core.permissions import Refusal
-from bot.core.recent_messages import HELD_FOR
-from bot.core.translation import N_
-from bot.emergencies import alarms, doubts
-from bot.emergencies.screening import screen, screen_and_alarm
-from bot.matching.live_engines import EngineContext
-from bot.questions import answering, attachments, follow_ups
+from bot.core.events import IncomingMessage, Sender
+from bot.core.outgoing import Button, Message, button, preview
+from bot.core.translation import Translate
+from bot.questions import attachments
 from engines.screening.screener import Screening
 from storage.store import Store
 from storage.tables.outbox import MessageKind
-from storage.tables.replies import Draft
-from storage.tables.threads import Thread
+from storage.tables.replies import Draft, columns_of
 
-MOST_THREADS_OFFERED = 5
+MOST_PLACES_OFFERED = 6
+# What sounded like an emergency of their own does not wait long for them to choose.
+URGENT_WAIT = timedelta(minutes=2)
 
 
-def place(ctx: EngineContext, incoming: IncomingMessage) -> None:
-    own = ctx.store.threads.open_for(incoming.chat)
-    pings = ctx.store.pings.answerable_by(incoming.chat, ctx.clock() - ctx.policy.idle_after)
-    if not own and not pings:
-        new_questions.ask(ctx, incoming)
-        return
-    screening = screen(ctx, incoming)
-    if screening.urgent and not pings:
-        # No time to ask where it belongs.
-        if ongoing := next((thread for thread in own if _is_ongoing(ctx, thread, screening)), None):
-            follow_ups.follow_up(ctx, incoming, ongoing, screen_and_alarm(ctx, incoming, ongoing))
-        else:
-            new_questions.ask(ctx, incoming)
-        return
-    if screening.urgent:
-        alarms.raise_alarm(ctx, incoming, screening, None)
-
-    due_at = ctx.clock() + ctx.policy.draft_wait
-    draft = ctx.store.drafts.add(
-        Draft(person=incoming.chat, message=incoming.message or 0, text=incoming.text, due_at=due_at)
+def ask_where(ctx: WriteContext, incoming: IncomingMessage, screening: Screening) -> None:
+    due_at = ctx.clock() + (URGENT_WAIT if screening.urgent else ctx.policy.draft_wait)
+    draft = Draft(
+        person=incoming.chat,
+        message=incoming.message or 0,
+        due_at=due_at,
+        urgent=screening.urgent and not ctx.store.alerts.held_by(incoming.chat),
+        **columns_of(incoming.content),
     )
+    ctx.store.drafts.add(draft)
     attachments.keep(ctx.store, incoming)
     _ = ctx.i18n.for_reader(incoming.sender)
-    threads = [ctx.store.threads[id] for id in dict.fromkeys(ping.thread for ping in pings)]
-    rows = []
-    for thread in threads[:MOST_THREADS_OFFERED] + own[:MOST_THREADS_OFFERED]:
-        words = _("Add to #{number}: {text}") if thread in own else _("Answer #{number}: {text}")
-        text = preview(ctx.store.history[thread.question].full_text, 24)
-        label = words.format(number=thread.id, text=text) + ("" if thread.private else " " + _("(in the group)"))
-        rows.append([button(label, "place", draft.id, thread.id)])
-    rows.append([button(_("New question"), "place", draft.id, 0), button(_("Discard"), "discard", draft.id)])
-    ctx.messenger.send(
-        incoming.chat,
-        Message([_("Where does this belong?")], rows),
-        MessageKind.DRAFT,
-        draft.id,
-        reply_to=incoming.message,
-    )
+    places = _places(ctx, incoming, find_target(ctx.store, incoming), _)[:MOST_PLACES_OFFERED]
+    rest = [button(_("New question"), "move", "new", 0), button(_("Discard"), "move", "nowhere", 0)]
+    message = Message([_("Where does this belong?")], [*([place] for place in places), rest])
+    ctx.messenger.send(incoming.chat, message, MessageKind.DRAFT, draft.id, reply_to=incoming.message)
 
 
-def _is_ongoing(ctx: ReadContext, thread: Thread, screening: Screening) -> bool:
-    """Returns whether an urgent message belongs to this question: it is urgent already, or makes the message so."""
-    is_context = bool(screening.conversation) and ctx.clock() - thread.active_at < HELD_FOR
-    return thread.private and (thread.urgent or is_context)
+def likeliest_place(ctx: ReadContext, incoming: IncomingMessage) -> list[Button]:
+    """Returns a button for where else a private message most likely belongs, if anywhere."""
+    return _places(ctx, incoming, Target(), ctx.i18n.for_reader(incoming.sender), active_only=True)[:1]
 
 
-def choose(ctx: EngineContext, press: ButtonPress, id: int, number: int) -> None:
-    draft = _own_draft(ctx.store, press, id)
-    if number == 0:
-        _ask(ctx, draft)
-        return
-    thread = permissions.existing(ctx.store.threads.get(number))
-    pinged = any(ping.helper == draft.person for ping in ctx.store.pings.of_thread(number))
-    if thread.asker == draft.person and thread.state != "withdrawn":
-        incoming = _as_message(ctx.store, draft)
-        follow_ups.follow_up(ctx, incoming, thread, screen_and_alarm(ctx, incoming, thread))
-    elif pinged:
-        answering.answer(ctx, _as_message(ctx.store, draft), press.sender, thread)
-    else:
-        raise Refusal(permissions.OUT_OF_DATE)
-    _finish(ctx, draft, N_("Done."))
-
-
-def discard(ctx: WriteContext, press: ButtonPress, id: int) -> None:
-    draft = _own_draft(ctx.store, press, id)
-    doubts.take_back(ctx, draft.person, draft.person, draft.text)
-    _finish(ctx, draft, N_("Discarded."))
-
-
-def place_overdue(ctx: EngineContext) -> None:
-    """Sends a patient's unplaced text as a question. A helper's may be an answer, so they are reminded instead."""
-    for draft in ctx.store.drafts.due(ctx.clock()):
-        if ctx.roles.role_of(draft.person) is None:
-            _ask(ctx, draft)
-            continue
-        ctx.store.drafts.update(draft, due_at=None)
-        words = ctx.i18n.translate(N_("This has not been sent. Please choose where it belongs, above."), draft.person)
-        ctx.messenger.send(draft.person, words, reply_to=draft.message)
-
-
-def _own_draft(store: Store, press: ButtonPress, id: int) -> Draft:
-    draft = store.drafts.get(id)
-    if draft is None or draft.person != press.sender.id:
-        raise Refusal(permissions.OUT_OF_DATE)
-    return draft
-
-
-def _as_message(store: Store, draft: Draft) -> IncomingMessage:
-    person = store.people[draft.person]
-    return IncomingMessage(person.id, draft.message, Sender(person.id, person.name, person.language), draft.text)
-
-
-def _ask(ctx: EngineContext, draft: Draft) -> None:
-    try:
-        new_questions.ask(ctx, _as_message(ctx.store, draft))
-    except Refusal as refusal:
-        _finish(ctx, draft, str(refusal))
-    else:
-        _finish(ctx, draft, N_("Sent as a new question."))
-
-
-def _finish(ctx: WriteContext, draft: Draft, outcome: str) -> None:
+def finish(ctx: WriteContext, draft: Draft, outcome: str) -> None:
     ctx.store.drafts.remove(draft)
-    ctx.messenger.send(
-        draft.person, ctx.i18n.translate(outcome, draft.person), MessageKind.DRAFT, draft.id, edit_only=True
-    )
+    words = ctx.i18n.translate(outcome, draft.person)
+    ctx.messenger.send(draft.person, words, MessageKind.DRAFT, draft.id, edit_only=True)
+
+
+def as_message(store: Store, draft: Draft) -> IncomingMessage:
+    person = store.people[draft.person]
+    sender = Sender(person.id, person.name, person.language)
+    return IncomingMessage(person.id, draft.message, sender, draft.text, formatting=draft.formatting)
+
+
+def _places(
+    ctx: ReadContext, incoming: IncomingMessage, target: Target, _: Translate, active_only: bool = False
+) -> list[Button]:
+    conversations = [one for one in conversations_of(ctx, incoming.chat, target) if one.active or not active_only]
+    places = [place for one in conversations for place in _buttons_for(ctx, one, _)]
+    for alert in ctx.store.alerts.open_about(incoming.chat):
+        if alert.is_conversation:
+            places.append(button(_("To the moderator who is helping me"), "move", "moderator", alert.id))
+    for thread in ctx.store.threads.open_for(incoming.chat):
+        if not thread.office:
+            places.append(button(_("Add to #{number}").format(number=thread.id), "move", "add", thread.id))
+    return places
+
+
+def _buttons_for(ctx: ReadContext, conversation: Conversation, _: Translate) -> list[Button]:
+    """Returns its buttons. They name a question by its number and department, since a label is nobody's to quote."""
+    thread = conversation.thread
+    where = " " + _("(in the group)") if conversation.public else ""
+    if alert := conversation.alert:
+        label = _("To {name}").format(name=preview(alert.name, 24) or _("an anonymous sender"))
+        buttons = [button(f"🚨 {label}{where}", "move", "alert", alert.id)]
+        person = ctx.store.people.get(alert.person or 0)
+        if conversation.public and person and person.reachable:
+            buttons.append(button(f"🚨 {label} " + _("(in private)"), "move", "alert-in-private", alert.id))
+        return buttons
+    assert thread
+    if conversation.kind == "asker":
+        return [button(_("To the asker of #{number}").format(number=thread.id) + where, "move", "asker", thread.id)]
+    label = _("Answer #{number}: {text}").format(number=thread.id, text=_(ctx.departments.label(thread.department)))
+    return [button(label + where, "move", "answer", thread.id)]

@@ -1,22 +1,25 @@
 """The one way into the use cases."""
 
-from bot.conversation import group_talk
 from bot.conversation.buttons import run_press
-from bot.conversation.commands import COMMANDS, run_command
-from bot.conversation.edits import apply_edit
-from bot.conversation.text_messages import Target, find_target, run_text
+from bot.conversation.carry_out import carry_out
+from bot.conversation.decide import decide
+from bot.conversation.edits import apply_edit, question_so_far
+from bot.conversation.gather_situation import find_previous, gather
+from bot.conversation.new_questions import meant_by_ask
+from bot.conversation.reply_target import Target, find_target, pending_prompt
+from bot.conversation.send_results import sync_holder
+from bot.conversation.situation import Intent, Previous
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, ChatEvent, Departure, GroupMoved, IncomingMessage, Reachability
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
-from bot.emergencies import screening
+from bot.emergencies.screening import is_screened, screen
 from bot.matching.live_engines import EngineContext
+from bot.members import invitations, reachability
 from bot.members.departures import handle_departure
-from bot.questions import admission, attachments, fragments, undelivered
-from storage.tables.outbox import MessageKind
-
-CANNOT_READ = N_("I cannot read or listen to this myself. If it is urgent, call {emergency} now.")
-CANNOT_PASS_ON = N_("I cannot read that or pass it on. Please use words. If it is urgent, call {emergency} now.")
+from bot.questions import attachments
+from engines.screening.screener import Screening
+from storage.tables.outbox import MessageKind, Priority
 
 
 def handle(ctx: EngineContext, event: ChatEvent) -> str:
@@ -34,9 +37,9 @@ def handle(ctx: EngineContext, event: ChatEvent) -> str:
                 words = str(refusal)
             return ctx.i18n.translate(words, event.sender) if words else ""
         case Reachability():
-            undelivered.set_reachable(ctx, event.chat, event.reachable)
+            reachability.set_reachable(ctx, event.chat, event.reachable)
         case GroupMoved():
-            undelivered.follow_group(ctx, event)
+            reachability.follow_group(ctx, event)
         case Departure():
             handle_departure(ctx, event)
     return ""
@@ -46,56 +49,41 @@ def is_mere_talk(ctx: ReadContext, incoming: IncomingMessage) -> bool:
     """Returns whether it has no part in any thread, so that nothing goes wrong if it is handled out of turn."""
     if incoming.private or incoming.command or incoming.edited or incoming.unreadable:
         return False
-    return find_target(ctx.store, incoming) == Target() and fragments.continued_by(ctx, incoming) is None
+    return find_target(ctx.store, incoming) == pending_prompt(ctx, incoming) == Target() and not find_previous(
+        ctx, incoming
+    )
 
 
 def _handle_message(ctx: EngineContext, incoming: IncomingMessage) -> None:
-    if incoming.private and incoming.sender:
-        ctx.register(incoming.sender)
-        undelivered.set_reachable(ctx, incoming.chat, True)
-    else:
-        ctx.store.outbox.retry_failed(incoming.chat, ctx.clock())
-    if _is_shut_out(ctx, incoming):
-        return
+    """Screens a message, decides what it is, and does that."""
     if incoming.edited:
         apply_edit(ctx, incoming)
-    elif not attachments.join_album(ctx, incoming):
-        target = find_target(ctx.store, incoming)
-        _warn_if_unread(ctx, incoming, target)
-        if incoming.command:
-            run_command(ctx, incoming)
-        elif incoming.text or incoming.media:
-            run_text(ctx, incoming, target)
-    elif incoming.text:
-        # A caption on a later photo of an album is a message of its own.
-        run_text(ctx, incoming, find_target(ctx.store, incoming))
-
-
-def _is_shut_out(ctx: EngineContext, incoming: IncomingMessage) -> bool:
-    """Returns whether a ban stops this message.
-
-    A banned person is still screened, and keeps their rights over their data.
-    """
-    command = COMMANDS.get(incoming.command or "")
-    if not incoming.sender or not ctx.store.people.is_banned(incoming.sender.id) or (command and command.despite_a_ban):
-        return False
-    if incoming.private or incoming.command == "ask":
-        screening.screen_and_alarm(ctx, incoming)
-        raise Refusal(admission.BANNED)
-    group_talk.screen_group_talk(ctx, incoming)
-    return True
-
-
-def _warn_if_unread(ctx: WriteContext, incoming: IncomingMessage, target: Target) -> None:
-    if not incoming.unreadable or not (incoming.private or incoming.command or target.thread or target.kind):
         return
-    answering = target.thread and incoming.sender and target.thread.asker != incoming.sender.id
-    is_text_only = target.alert or target.kind in (MessageKind.FROM_MODERATOR, MessageKind.TO_ASKER)
-    if not incoming.media or is_text_only:
-        if incoming.private or not answering:
-            ctx.messenger.reply(incoming, ctx.i18n.translate(CANNOT_PASS_ON, incoming.sender))
-    elif not answering:
-        ctx.messenger.reply(incoming, ctx.i18n.translate(CANNOT_READ, incoming.sender))
+    if incoming.private and incoming.sender:
+        ctx.register(incoming.sender)
+        reachability.set_reachable(ctx, incoming.chat, True)
+    else:
+        ctx.store.outbox.retry_failed(incoming.chat, ctx.clock())
+    incoming = meant_by_ask(ctx.store, incoming)
+    if anchor := attachments.join_album(ctx.store, incoming):
+        sync_holder(ctx, incoming.chat, anchor)
+        # A caption on a later item of an album is a message of its own.
+        if not incoming.text:
+            return
+    target = find_target(ctx.store, incoming)
+    previous = find_previous(ctx, incoming)
+    screening = _screen(ctx, incoming, target, previous)
+    carry_out(ctx, incoming, screening, decide(gather(ctx, incoming, screening, target, previous)))
+
+
+def _screen(ctx: EngineContext, incoming: IncomingMessage, target: Target, previous: Previous | None) -> Screening:
+    is_an_invitation = incoming.command == "start" and incoming.text.startswith(invitations.PREFIX)
+    if is_an_invitation or not (is_screened(ctx.store, incoming) or target != Target()):
+        return Screening(topic="talk")
+    is_typing = previous and previous.intent in (Intent.NEW_QUESTION, Intent.MORE_OF_QUESTION) and incoming.text
+    return screen(
+        ctx, incoming, question_so_far(ctx.store, previous.thread, incoming) if previous and is_typing else ""
+    )
 
 
 def apologise(ctx: WriteContext, chat: int | None, update_id: int) -> None:
@@ -105,7 +93,7 @@ def apologise(ctx: WriteContext, chat: int | None, update_id: int) -> None:
             "Sorry, I could not process that, so it has not reached anyone. Please send it again. "
             "If it is urgent, call {emergency}."
         )
-        ctx.messenger.send(chat, ctx.i18n.translate(words, chat), urgent=True)
+        ctx.messenger.send(chat, ctx.i18n.translate(words, chat), priority=Priority.EMERGENCY)
     # One note an hour, edited, so that a fault that hits every message does not bury the alerts.
     hour = int(ctx.clock().timestamp()) // 3600
     notice = N_("⚠️ I could not process a message (update {id}), so it was not screened. The log says why.")

@@ -2,75 +2,82 @@
 
 from dataclasses import replace
 
-from bot.conversation import small_talk
-from bot.core.context import WriteContext
+from bot.conversation.situation import Intent
+from bot.conversation.small_talk import gives_thanks, says_nothing
+from bot.core.context import ReadContext, WriteContext
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Button, Message
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
-from bot.emergencies import alarms
-from bot.emergencies.screening import screen, screen_and_alarm
 from bot.matching.live_engines import EngineContext
-from bot.questions import admission, follow_ups, waves
+from bot.questions import admission
 from bot.questions.asking import open_thread
-from bot.questions.fragments import NO_WORDS, question_at
+from bot.questions.fragments import question_at
+from engines.screening.screener import Screening
+from storage.rich_text import RichText
+from storage.store import Store
 from storage.tables.outbox import MessageKind
+from storage.tables.threads import Thread
+
+MOST_EARLIER_MESSAGES = 3
 
 
-def ask_command(ctx: EngineContext, incoming: IncomingMessage) -> None:
-    quoted = incoming.reply_to
-    if (
-        quoted
-        and quoted.sender
-        and incoming.sender
-        and quoted.sender.id == incoming.sender.id
-        and (quoted.text or quoted.media)
-    ):
-        thread = question_at(ctx.store, quoted)
-        if thread is None or not (incoming.text or incoming.media):
-            incoming = replace(
-                quoted, sender=incoming.sender, topic=incoming.topic, text=f"{quoted.text}\n{incoming.text}".strip()
-            )
-        elif thread.state == "open":
-            follow_ups.follow_up(ctx, incoming, thread, screen_and_alarm(ctx, incoming, thread))
-            return
-    ask_unless_small_talk(ctx, incoming)
+def meant_by_ask(store: Store, incoming: IncomingMessage) -> IncomingMessage:
+    """Returns the sender's earlier message, with any new words, if this is an /ask in reply to it."""
+    earlier = incoming.reply_to
+    is_own = earlier and incoming.person and earlier.person == incoming.person and (earlier.text or earlier.media)
+    if incoming.command != "ask" or earlier is None or not is_own:
+        return incoming
+    if question_at(store, earlier) and (incoming.text or incoming.media):
+        return incoming
+    words = RichText.join([earlier.content, RichText(incoming.text, incoming.formatting)])
+    return replace(earlier.saying(words), command="ask", topic=incoming.topic, sent_at=incoming.sent_at)
 
 
-def ask_unless_small_talk(ctx: EngineContext, incoming: IncomingMessage) -> None:
-    if small_talk.says_nothing(incoming):
-        prompt = ctx.i18n.translate(N_("What is your question? Reply to this message with it."), incoming.sender)
-        ctx.messenger.reply(incoming, Message([prompt], asks_for_reply=True), MessageKind.ASK_PROMPT)
-    else:
-        ask(ctx, incoming)
+def prompt_for_question(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    prompt = ctx.i18n.translate(N_("What is your question? Reply to this message with it."), incoming.sender)
+    ctx.messenger.reply(incoming, Message([prompt], asks_for_reply=True), MessageKind.ASK_PROMPT, incoming.person)
 
 
-def ask(ctx: EngineContext, incoming: IncomingMessage) -> None:
+def ask(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, office: bool = False) -> Thread | None:
+    """Opens the question. Returns None if the sender has been sent to the private chat instead."""
     group = ctx.store.groups.get(incoming.chat)
     if incoming.sender is None or not (incoming.private or (group and group.enabled)):
-        screen_and_alarm(ctx, incoming)
         _send_to_private_chat(ctx, incoming)
-        return
+        return None
+    check_may_ask(ctx, incoming, screening)
     if question_at(ctx.store, incoming):
         raise Refusal(N_("That message is already a question."))
-    if why := admission.barred(ctx, incoming.sender.id, incoming.private):
-        screen_and_alarm(ctx, incoming)
-        raise Refusal(why)
-    screening = screen(ctx, incoming)
-    if not screening.urgent and admission.has_asked_enough(ctx, incoming.sender.id):
-        raise Refusal(admission.TOO_MANY)
-
-    # The doctors need the earlier messages that made this one urgent.
-    text = screening.conversation if screening.urgent and incoming.text in screening.conversation else incoming.text
-    reading = ctx.engines.keep(ctx.engines.read(text or NO_WORDS))
-    thread = open_thread(ctx, replace(incoming, text=text), incoming.sender, reading)
-    if screening.urgent:
-        alarms.raise_alarm(ctx, incoming, screening, thread)
-    else:
-        waves.restart(ctx, thread)
-    if not incoming.text:
+    thread = open_thread(ctx, incoming.saying(_with_earlier_words(ctx, incoming, screening)), incoming.sender, office)
+    if not incoming.content.text:
         words = ctx.i18n.translate(N_("Please add a few words, so that I can find the right doctor."), incoming.sender)
         ctx.messenger.tell_asker(thread, Message([words], asks_for_reply=True))
+    return thread
+
+
+def check_may_ask(ctx: ReadContext, incoming: IncomingMessage, screening: Screening) -> None:
+    person = incoming.person or 0
+    if why := admission.barred(ctx, person, incoming.private):
+        raise Refusal(why)
+    if not screening.urgent and admission.has_asked_enough(ctx, person):
+        raise Refusal(admission.TOO_MANY)
+
+
+def _with_earlier_words(ctx: WriteContext, incoming: IncomingMessage, screening: Screening) -> RichText:
+    """Returns its words after those that made it urgent, or that began it and were too few to be a question."""
+    if screening.urgent and screening.conversation.endswith(incoming.text) and incoming.text:
+        return RichText.join([RichText(screening.conversation.removesuffix(incoming.text).strip()), incoming.content])
+    parts = [incoming.content]
+    for earlier in ctx.store.handled_messages.latest(incoming.person or 0, incoming.chat, MOST_EARLIER_MESSAGES):
+        is_recent = 0 <= incoming.sent_at - earlier.sent_at < ctx.policy.fragment_gap.total_seconds()
+        if earlier.message >= (incoming.message or 0):
+            continue
+        if earlier.intent != Intent.SMALL_TALK or not is_recent:
+            break
+        words = RichText(ctx.recent.text_of(incoming, earlier.message))
+        if not (says_nothing(incoming.saying(words)) or gives_thanks(incoming.saying(words))):
+            parts.insert(0, words)
+    return RichText.join(parts)
 
 
 def _send_to_private_chat(ctx: WriteContext, incoming: IncomingMessage) -> None:

@@ -1,46 +1,56 @@
-"""Greetings and thanks with nothing else in them. "Yes" and "no" are not here: they can answer a doctor."""
+"""Greetings, thanks and "ok" with nothing else in them. "Yes" and "no" are not here: they can answer a doctor."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from bot.core.context import WriteContext
 from bot.core.events import IncomingMessage
-from bot.core.outgoing import Message
-from bot.core.translation import N_
+from bot.core.outgoing import Button, Message, button
 
 # Nor is "goodbye", which can be a warning sign.
-_THANKS = r"thanks?|thanku|thx|ty|cheers|谢谢|謝謝|多谢|感谢|辛苦了?"
+_THANKS = r"thanks?|thanku|thx|\bty\b|cheers|谢谢|謝謝|多谢|感谢|辛苦了?|gracias|спасибо|благодарю"
 _GREETING = (
     r"hi+|hello+|hey+|hiya|good ?(?:morning|afternoon|evening)|i have a question"
     r"|[你您]好|大家好|早上好|晚上好|嗨|哈喽|在吗|请问"
+    r"|hola|buen[oa]s(?: d[ií]as| tardes| noches)?|здравствуйте|привет|добр\w+ (?:день|утро|вечер)"
 )
+_ACKNOWLEDGEMENT = r"okay|ok|lol|(?:ha){2,}|got it|好的|收到|嗯+|vale|ок|хорошо"
 _PADDING = (
-    r"you|u|so|very|much|many|a lot|all|there|everyone|doctor|doc|dr|bot|okay|ok|great"
-    r"|医生|大夫|大家|好的|非常|[你您啊啦呀]"
+    r"you|u|so|very|much|many|a lot|all|there|everyone|doctora?|doc|dr|bot|great"
+    r"|医生|大夫|大家|非常|[你您啊啦呀]|much[oaí]\w*|большое|вам|доктор"
 )
-_WORD = re.compile(rf"{_THANKS}|{_GREETING}|{_PADDING}")
+_WORD = re.compile(rf"{_THANKS}|{_GREETING}|{_ACKNOWLEDGEMENT}|{_PADDING}")
 _LONGEST = 60
+
+
+def says_nothing(incoming: IncomingMessage) -> bool:
+    """Returns whether it has no words at all, or only those of courtesy."""
+    if incoming.media or incoming.quotation.text or len(incoming.text) > _LONGEST:
+        return False
+    words = _words(incoming)
+    is_courtesy = re.search(f"{_THANKS}|{_GREETING}|{_ACKNOWLEDGEMENT}", words) and not _WORD.sub("", words).strip()
+    return not words or bool(is_courtesy)
+
+
+def gives_thanks(incoming: IncomingMessage) -> bool:
+    return bool(re.search(_THANKS, _words(incoming)))
+
+
+def respond(ctx: WriteContext, incoming: IncomingMessage, elsewhere: Sequence[Button]) -> None:
+    """Replies courteously, with one tap to send it on after all, to doctors or `elsewhere`."""
+    _ = ctx.i18n.for_reader(incoming.sender)
+    if gives_thanks(incoming):
+        words = _("You are welcome. If an answer helped, tap Accept under it, and I will thank its author.")
+    elif says_nothing(incoming) and re.search(_GREETING, _words(incoming)):
+        words = _("Hello. Write your health question here, and I will pass it on. If it is urgent, call {emergency}.")
+    else:
+        words = _(
+            "I have not passed that on, since it does not look like a question. If it is urgent, call {emergency}."
+        )
+    rows = [[button(_("Send it to doctors"), "move", "new", 0)], elsewhere]
+    ctx.messenger.reply(incoming, Message([words.format(emergency=ctx.i18n.emergency_number(_))], rows, silent=True))
 
 
 def _words(incoming: IncomingMessage) -> str:
     return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", incoming.text).lower()))
-
-
-def is_small_talk(incoming: IncomingMessage) -> bool:
-    if incoming.media or len(incoming.text) > _LONGEST:
-        return False
-    words = _words(incoming)
-    return bool(re.search(f"{_THANKS}|{_GREETING}", words)) and not _WORD.sub("", words).strip()
-
-
-def says_nothing(incoming: IncomingMessage) -> bool:
-    return is_small_talk(incoming) or (not incoming.media and not _words(incoming))
-
-
-def respond(ctx: WriteContext, incoming: IncomingMessage) -> None:
-    if re.search(_THANKS, _words(incoming)):
-        words = N_("You are welcome. If an answer helped, tap Accept under it, and I will thank its author.")
-    else:
-        words = N_("Hello. Write your health question here, and I will pass it on. If it is urgent, call {emergency}.")
-    _ = ctx.i18n.for_reader(incoming.sender)
-    ctx.messenger.reply(incoming, Message([_(words).format(emergency=ctx.i18n.emergency_number(_))], silent=True))

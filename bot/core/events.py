@@ -1,6 +1,9 @@
 """What can happen in a chat, free of Telegram's formats."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from storage.rich_text import RichText, Run
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,8 @@ class Media:
     kind: str
     album: str | None = None
     seconds: float = 0
+    file: str = ""
+    """Telegram's lasting id of the file."""
 
 
 @dataclass(frozen=True)
@@ -24,15 +29,28 @@ class IncomingMessage:
     sender: Sender | None
     """None for an anonymous admin or a channel, which nobody can be credited or authorised as."""
     text: str
+    """In the plain form that `RichText` describes."""
     topic: int | None = None
     chat_title: str = ""
     command: str | None = None
     """Without its slash. `text` is then what followed it."""
     media: Media | None = None
     """What can be passed on, though not read."""
+    personal_media: Media | None = None
+    """A contact, a place or a sticker, which only a direct message carries."""
     unreadable: bool = False
-    """It has media, or something such as a contact or a place, which is not passed on."""
-    edited: bool = False
+    """It has something other than text, whether or not that can be passed on."""
+    formatting: Sequence[Run] = ()
+    quotation: RichText = field(default_factory=RichText)
+    """The words of another message that it quotes."""
+    replies_elsewhere: bool = False
+    """It replies to a message of another chat, which the bot has not seen."""
+    forwarded: bool = False
+    buttons: Sequence[str] = ()
+    """The actions of its buttons, if it is one of the bot's own."""
+    from_bot: bool = False
+    edited_at: int = 0
+    """In Unix time, if this is news of an edit."""
     sent_at: int = 0
     """In Unix time, by Telegram's clock. 0 when the message is recalled from the database."""
     reply_to: "IncomingMessage | None" = None
@@ -40,6 +58,24 @@ class IncomingMessage:
     @property
     def private(self) -> bool:
         return self.chat > 0
+
+    @property
+    def person(self) -> int | None:
+        return self.sender.id if self.sender else None
+
+    @property
+    def edited(self) -> bool:
+        return self.edited_at > 0
+
+    @property
+    def content(self) -> RichText:
+        """Its words as they are passed on. Those that the sender quoted or forwarded are marked as another's."""
+        own = RichText(self.text, self.formatting)
+        return RichText.join([self.quotation.quoted(), own.quoted("↪️ ") if self.forwarded else own])
+
+    def saying(self, content: RichText) -> "IncomingMessage":
+        """Returns the same message with other words."""
+        return replace(self, text=content.text, formatting=content.runs, quotation=RichText(), forwarded=False)
 
 
 @dataclass(frozen=True)

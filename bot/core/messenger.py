@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from bot.core.clock import Clock
 from bot.core.events import ButtonPress, IncomingMessage
@@ -10,9 +11,20 @@ from bot.core.outgoing import Message
 from bot.core.roles import Roles
 from bot.core.translation import Translate, Translator
 from storage.store import Store
-from storage.tables.outbox import DELETION, Body, MessageKind, Post
+from storage.tables.outbox import DELETION, Body, MessageKind, Post, Priority
 from storage.tables.replies import Attachment
 from storage.tables.threads import Thread
+
+
+class Place(NamedTuple):
+    chat: int
+    topic: int | None = None
+    message: int | None = None
+
+
+def askers_place(thread: Thread, in_private: bool = False) -> Place:
+    """Returns where the question was asked, or the asker's private chat if a group must not see the message."""
+    return Place(thread.asker) if in_private and thread.chat < 0 else Place(thread.chat, thread.topic, thread.message)
 
 
 @dataclass
@@ -32,7 +44,7 @@ class Messenger:
         thread: int | None = None,
         topic: int | None = None,
         reply_to: int | None = None,
-        urgent: bool = False,
+        priority: Priority = Priority.ROUTINE,
         edit_only: bool = False,
         anew: bool = False,
     ) -> None:
@@ -46,14 +58,26 @@ class Messenger:
             thread=thread,
             topic=topic,
             reply_to=reply_to,
-            urgent=urgent,
+            priority=priority,
             edit_only=edit_only,
         )
         self._put(post, message)
 
-    def rewrite(self, old: Post, message: Message | str) -> None:
-        kept = {name: getattr(old, name) for name in ("chat", "kind", "subject", "serial", "thread", "urgent")}
-        self._put(Post(**kept), message)
+    def rewrite(self, old: Post, message: Message | str, priority: Priority = Priority.ROUTINE) -> None:
+        kept = {name: getattr(old, name) for name in ("chat", "kind", "subject", "serial", "thread")}
+        self._put(Post(**kept, priority=priority), message)
+
+    def rewrite_all(
+        self,
+        kind: MessageKind,
+        subject: int,
+        words: Callable[[int], Message | str],
+        priority: Priority = Priority.ROUTINE,
+    ) -> None:
+        """Rewrites every message of a kind about a subject. `words` is given the chat."""
+        for post in self.store.outbox.about(kind, subject):
+            if post.part == 0:
+                self.rewrite(post, words(post.chat), priority)
 
     def _put(self, post: Post, message: Message | str) -> None:
         bodies = (Message([message]) if isinstance(message, str) else message).bodies()
@@ -62,37 +86,57 @@ class Messenger:
     def _queue(self, post: Post, bodies: list[Body]) -> None:
         self.store.outbox.put(replace(post, written_at=self.clock()), bodies, blank=Message(["…"]).bodies()[0])
 
-    def copy(self, chat: int, attachment: Attachment, thread: Thread) -> None:
-        topic = thread.topic if chat == thread.chat else None
+    def copy(self, attachment: Attachment, to: Place, thread: int | None, priority: Priority) -> None:
         post = Post(
-            chat=chat,
+            chat=to.chat,
             kind=MessageKind.MEDIA,
             subject=attachment.id,
-            thread=thread.id,
-            topic=topic,
-            urgent=thread.urgent,
+            thread=thread,
+            topic=to.topic,
+            reply_to=to.message if to.chat < 0 else None,
+            priority=priority,
         )
-        self._queue(post, [{"copy": attachment.message, "from": attachment.chat, "caption": f"#{thread.id}"}])
+        caption = f"#{thread}" if thread else ""
+        self._queue(post, [{"copy": attachment.message, "from": attachment.chat, "caption": caption}])
 
-    def take_back_copies(self, attachment: Attachment, except_from: Set[int]) -> None:
+    def take_back_copies(self, attachment: Attachment, except_from: Set[int] = frozenset()) -> None:
         for post in self.store.outbox.about(MessageKind.MEDIA, attachment.id):
             if post.chat not in except_from:
-                self._queue(
-                    Post(chat=post.chat, kind=MessageKind.MEDIA, subject=attachment.id, edit_only=True), [DELETION]
-                )
+                self._queue(replace(post, edit_only=True, priority=Priority.CORRECTION), [DELETION])
 
     def delete(self, chat: int, message: int) -> None:
         """Deletes a message that somebody else wrote."""
-        self._queue(Post(chat=chat, kind=MessageKind.DELETION, subject=message, message=message), [DELETION])
+        post = Post(
+            chat=chat, kind=MessageKind.DELETION, subject=message, message=message, priority=Priority.CORRECTION
+        )
+        self._queue(post, [DELETION])
 
     def send_file(self, chat: int, name: str, content: str, caption: str) -> None:
         post = Post(chat=chat, kind=MessageKind.FILE, subject=0, serial=secrets.randbits(62))
         self._queue(post, [{"file": name, "content": content, "caption": caption}])
 
-    def reply(self, incoming: IncomingMessage, message: Message | str, kind: MessageKind = MessageKind.NOTE) -> None:
-        self.send(
-            incoming.chat, message, kind, topic=incoming.topic, reply_to=None if incoming.private else incoming.message
-        )
+    def reply(
+        self,
+        incoming: IncomingMessage,
+        message: Message | str,
+        kind: MessageKind = MessageKind.NOTE,
+        subject: int | None = None,
+    ) -> None:
+        """Answers a message. In private it is quoted only under buttons, since a press hands the quoted one back."""
+        is_quoted = not incoming.private or (isinstance(message, Message) and any(message.buttons))
+        reply_to = incoming.message if is_quoted else None
+        self.send(incoming.chat, message, kind, subject, topic=incoming.topic, reply_to=reply_to, anew=True)
+
+    def send_to(
+        self,
+        to: Place,
+        message: Message | str,
+        kind: MessageKind = MessageKind.NOTE,
+        subject: int | None = None,
+        **options: Any,
+    ) -> None:
+        """Like `send`, as a reply to the message at a place."""
+        self.send(to.chat, message, kind, subject, topic=to.topic, reply_to=to.message, **options)
 
     def tell_asker(
         self,
@@ -100,11 +144,9 @@ class Messenger:
         message: Message | str,
         kind: MessageKind = MessageKind.NOTE,
         subject: int | None = None,
-        anew: bool = False,
+        **options: Any,
     ) -> None:
-        where = thread.chat
-        topic = thread.topic
-        self.send(where, message, kind, subject, thread=thread.id, topic=topic, reply_to=thread.message, anew=anew)
+        self.send_to(askers_place(thread), message, kind, subject, thread=thread.id, **options)
 
     def replace_pressed(self, press: ButtonPress, message: Message | str) -> None:
         if post := self.store.outbox.at(press.chat, press.message):

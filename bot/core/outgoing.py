@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from storage.rich_text import RichText, Run
 from storage.tables.outbox import Body
 
 PART_LIMIT = 4096
@@ -12,6 +13,8 @@ PART_LIMIT = 4096
 class Line(NamedTuple):
     text: str
     style: Literal["plain", "bold", "italic", "quote"] = "plain"
+    runs: Sequence[Run] = ()
+    """The same text with its author's formatting, if it has any."""
 
 
 def bold(text: str) -> Line:
@@ -22,8 +25,8 @@ def italic(text: str) -> Line:
     return Line(text, "italic")
 
 
-def quote(text: str) -> Line:
-    return Line(text, "quote")
+def quote(words: str | RichText) -> Line:
+    return Line(words, "quote") if isinstance(words, str) else Line(words.text, "quote", words.runs)
 
 
 class Button(NamedTuple):
@@ -65,11 +68,13 @@ def _size(text: str) -> int:
 def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
     part: list[Line] = []
     room = PART_LIMIT
-    for text, style in lines:
+    for text, style, runs in lines:
+        whole = text
         while text.strip():
             piece = text if _size(text) <= room else _head(text, room)
             if piece.strip():
-                part.append(Line(piece, style))
+                # A line that has to be cut goes in its plain form, which means the same.
+                part.append(Line(piece, style, runs if piece == whole else ()))
                 room -= _size(piece) + 1
             text = text[len(piece) :]
             if text.strip() and part:

@@ -12,6 +12,7 @@ from storage.tables.threads import Ping, Thread
 Found = TypeVar("Found")
 
 OUT_OF_DATE = N_("That button is out of date.")
+EDIT_WENT_NOWHERE = N_("That edit has not reached anyone. Please send it as a new message.")
 NOT_ANONYMOUSLY = N_("Send that from your own account, not anonymously.")
 
 

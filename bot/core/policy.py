@@ -36,11 +36,21 @@ class Policy:
     idle_after: timedelta = timedelta(days=7)
     draft_wait: timedelta = timedelta(minutes=10)
     fragment_gap: timedelta = timedelta(seconds=90)
+    prompt_wait: timedelta = timedelta(minutes=10)
+    """For how long plain text answers the bot's last prompt."""
+    exchange_gap: timedelta = timedelta(minutes=30)
+    """For how long plain text goes on with the last exchange, when nobody has asked for a reply."""
+    reply_wait: timedelta = timedelta(days=1)
+    """For how long plain text replies to somebody who is waiting for it."""
+    related_from: float = 0.5
+    """How alike a message and an open question must be to be taken as one subject."""
     application_wait: timedelta = timedelta(hours=1)
     applications_per_month: int = 3
     offer_cooldown: timedelta = timedelta(minutes=30)
     reminder_gaps: tuple[timedelta, ...] = (*[timedelta(minutes=5)] * 6, timedelta(minutes=30))
     """Between an alert's reminders. The last gap repeats."""
+    owner_reminder_gap: timedelta = timedelta(hours=12)
+    """How long a taken emergency may be quiet before its moderator is asked whether it is over."""
 
     @property
     def wave_gap(self) -> timedelta:

@@ -59,6 +59,11 @@ class RecentMessages:
         known = self._held_for(incoming).get(incoming.message or 0)
         return known.screening if known and known.text == incoming.text else None
 
+    def text_of(self, incoming: IncomingMessage, message: int) -> str:
+        """Returns the words of an earlier message from the same sender, if they are still held."""
+        known = self._held_for(incoming).get(message)
+        return known.text if known else ""
+
     def record(self, incoming: IncomingMessage, screening: Screening) -> None:
         held = self._held_for(incoming)
         if (own := held.get(incoming.message or 0)) and own.text == incoming.text:

@@ -27,10 +27,13 @@ class Catalogues:
         self._languages = {path.stem.lower(): _compile(path) for path in folder.glob("*.po")}
         self.languages = ["en", *sorted(self._languages)]
 
-    def translator(self, language: str) -> Translate:
-        """Returns the function that translates into a language, given by Telegram's tag, such as `pt-br`."""
+    def closest(self, language: str) -> str:
+        """Returns the language that is spoken to somebody with this tag of Telegram's, such as `pt-br`."""
         tag = language.lower()
-        return self._languages.get(tag) or self._languages.get(tag.partition("-")[0]) or N_
+        return next((one for one in (tag, tag.partition("-")[0]) if one in self._languages), "en")
+
+    def translator(self, language: str) -> Translate:
+        return self._languages.get(self.closest(language), N_)
 
 
 def _compile(path: Path) -> Translate:
@@ -58,6 +61,10 @@ class Translator:
 
     def for_reader(self, reader: int | Sender | None) -> Translate:
         return self.catalogues.translator(self.language_of(reader))
+
+    def locale_of(self, reader: int | Sender | None) -> str:
+        """Returns the language that the bot speaks to them, as Babel names it."""
+        return self.catalogues.closest(self.language_of(reader)).partition("-")[0]
 
     def translate(self, message: str, reader: int | Sender | None, **blanks: object) -> str:
         """Translates a marked message, and fills its blanks. `{emergency}` is filled without being given."""

@@ -5,24 +5,42 @@ from bot.core.context import WriteContext
 from bot.core.events import ButtonPress, IncomingMessage, Sender
 from bot.core.outgoing import Message, button
 from bot.core.translation import N_
-from bot.emergencies.alerts import alert_moderators
+from bot.emergencies import alerts
 from bot.emergencies.messages import advice
 from bot.questions import waves
 from engines.screening.screener import Screening
-from storage.tables.outbox import MessageKind
+from storage.tables.alerts import Alert
+from storage.tables.outbox import MessageKind, Priority
 from storage.tables.threads import Thread
+
+PSYCHIATRY = "psychiatry"
 
 
 def raise_alarm(
-    ctx: WriteContext, incoming: IncomingMessage, screening: Screening, thread: Thread | None, offer: bool = False
+    ctx: WriteContext,
+    incoming: IncomingMessage,
+    screening: Screening,
+    thread: Thread | None,
+    alert: Alert | None = None,
 ) -> None:
+    """Advises the sender, puts their question first, and alerts moderators. `alert` is one that it is known to join."""
     if thread:
-        _put_first(ctx, thread)
-    already_advised = incoming.message and any(
-        post.chat == incoming.chat for post in ctx.store.outbox.about(MessageKind.ADVICE, incoming.message)
-    )
+        _put_first(ctx, thread, screening)
+    alert = alert or alerts.find_open(ctx, incoming, screening, thread)
+    # Somebody who is talking with a moderator has had this advice, and does not need it after each line.
+    is_talking = alert and alert.is_conversation and incoming.private and not alerts.new_dangers(alert, screening)
+    if not is_talking:
+        _advise(ctx, incoming, screening, thread)
+    if alert:
+        alerts.extend(ctx, alert, incoming, screening, thread)
+    else:
+        alerts.open_alert(ctx, incoming, screening, thread)
+
+
+def _advise(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, thread: Thread | None) -> None:
     _ = ctx.i18n.for_reader(incoming.sender)
-    buttons = [[button(_("Also ask the doctors"), "offer")]] if offer else []
+    may_offer = thread is None and incoming.person and not ctx.store.people.is_banned(incoming.person)
+    buttons = [[button(_("Also ask the doctors"), "offer")]] if may_offer else []
     ctx.messenger.send(
         incoming.chat,
         Message(advice(ctx, screening, _), buttons),
@@ -32,9 +50,8 @@ def raise_alarm(
         thread=thread.id if thread else None,
         topic=incoming.topic,
         reply_to=incoming.message,
-        urgent=True,
+        priority=Priority.ADVICE,
     )
-    alert_moderators(ctx, incoming, screening, thread, news=incoming.edited or not already_advised)
 
 
 def mark_urgent(ctx: WriteContext, press: ButtonPress, id: int) -> str:
@@ -50,13 +67,18 @@ def mark_urgent(ctx: WriteContext, press: ButtonPress, id: int) -> str:
     return N_("Thank you. The patient and the moderators are being told.")
 
 
-def _put_first(ctx: WriteContext, thread: Thread) -> None:
+def _put_first(ctx: WriteContext, thread: Thread, screening: Screening) -> None:
     if thread.urgent and thread.needs_doctor:
         return
-    ctx.store.threads.update(thread, urgent=True)
+    ctx.store.threads.update(thread, urgent=True, suggestions=[])
+    # The router goes by the subject, which for a person in crisis may be anything.
+    is_chosen = ctx.store.history[thread.question].department is not None
+    if not (screening.emergency or is_chosen) and (psychiatry := ctx.departments.find(PSYCHIATRY)):
+        ctx.store.threads.update(thread, department=psychiatry)
     pings = ctx.store.pings.of_thread(thread.id)
     waves.end_pings(ctx, [ping for ping in pings if ping.role == "peer"], "cancelled")
+    words = N_("🚨 Question #{number} may be urgent. Reply here to answer it.")
     for ping in ctx.store.pings.open_in(thread.id, "doctor"):
-        words = ctx.i18n.for_reader(ping.helper)(N_("🚨 Question #{number} may be urgent. Reply here to answer it."))
-        ctx.messenger.send(ping.helper, words.format(number=thread.id), thread=thread.id, urgent=True)
+        notice = ctx.i18n.translate(words, ping.helper, number=thread.id)
+        ctx.messenger.send(ping.helper, notice, thread=thread.id, priority=Priority.EMERGENCY)
     waves.restart(ctx, thread)

@@ -18,14 +18,14 @@ KEPT_FOR = timedelta(days=2)
 GENTLE_LINE_GAP = timedelta(minutes=30)
 
 
-def note(ctx: WriteContext, incoming: IncomingMessage, screening: Screening) -> None:
-    """Lists a doubtful message for review. In private, its sender also gets one line with the number to call."""
+def note(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, gently: bool) -> None:
+    """Lists a doubtful message for review. If `gently`, a private sender also gets the number to call."""
     sender = incoming.sender
     crisis = screening.doubt == "suicide"
     text = screening.conversation or incoming.text
     earlier = ctx.store.doubts.of_sender(incoming.chat, sender.id if sender else None)
     recent = [one for one in earlier if ctx.clock() - one.noted_at < GENTLE_LINE_GAP]
-    if incoming.private and not any(one.crisis == crisis for one in recent):
+    if gently and incoming.private and not any(one.crisis == crisis for one in recent):
         line = Message([gentle_line(ctx, crisis, ctx.i18n.for_reader(sender))], silent=True)
         ctx.messenger.send(incoming.chat, line, MessageKind.GENTLE_LINE, incoming.message, reply_to=incoming.message)
     same = (one for one in earlier if one.message == incoming.message or one.text in screening.conversation)

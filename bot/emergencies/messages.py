@@ -1,13 +1,16 @@
 """A possible emergency, or a doubt of one: what the person is told, and what moderators are shown."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Line, Message, bold, button, quote
+from bot.core.outgoing import Button, Line, Message, bold, button, quote
 from bot.core.translation import Translate
 from bot.questions.messages.moderator_summary import moderators_buttons, score_lines
 from engines.screening.screener import Screening
+from storage.store import Store
 from storage.tables.alerts import Alert, Doubt
+from storage.tables.outbox import MessageKind
 from storage.tables.threads import Thread
 
 
@@ -52,7 +55,7 @@ def _of_question(number: int | None, _: Translate) -> str:
 
 
 def audience(alert: Alert, _: Translate) -> str:
-    return _("A reply to this message will be public in their group.") if alert.chat < 0 else ""
+    return _("A reply to this message will be public in their group.") if not alert.in_private else ""
 
 
 def flagged_for(alert: Alert, _: Translate) -> str:
@@ -109,9 +112,49 @@ def alert_message(ctx: ReadContext, alert: Alert, moderator: int) -> Message:
     dismissal = [button(_("False alarm"), "false", alert.id, alert.revision)]
     if not alert.taken_by:
         taking = [button(_("Take this"), "take", alert.id)]
-        return Message([*lines, _("They have been told to call for help.")], [taking, *buttons, dismissal])
-    taker = ctx.store.people.get(alert.taken_by)
-    outcome = _("✓ Marked as a false alarm by {name}.") if alert.false_alarm else _("✓ Taken by {name}.")
+        return Message([*lines, _advice_status(ctx.store, alert, _)], [taking, *buttons, dismissal])
     if alert.is_handled_by(moderator):
-        buttons = [*buttons, dismissal]
-    return Message([*lines, outcome.format(name=taker.name if taker else "?")], buttons)
+        buttons = [[] if alert.closed else owners_buttons(alert, _), *buttons, dismissal]
+    elif not alert.closed:
+        buttons = [*buttons, [button(_("Close the emergency"), "over", alert.id)]]
+    return Message([*lines, owner_line(ctx.store, alert, _)], buttons)
+
+
+def owner_line(store: Store, alert: Alert, _: Translate) -> str:
+    owner = store.people.get(alert.taken_by or 0)
+    if alert.false_alarm:
+        words = _("✓ Marked as a false alarm by {name}.")
+    else:
+        words = _("✓ Closed by {name}.") if alert.closed else _("✓ Taken by {name}.")
+    return words.format(name=owner.name if owner else "?")
+
+
+def owners_buttons(alert: Alert, _: Translate) -> list[Button]:
+    return [button(_("Close the emergency"), "over", alert.id), button(_("Hand it back"), "hand-back", alert.id)]
+
+
+def leave_button(alert: Alert, _: Translate) -> Button:
+    return button(_("Leave this conversation"), "leave", alert.id)
+
+
+def reminder_message(ctx: ReadContext, waiting: Sequence[Alert], moderator: int) -> Message:
+    _ = ctx.i18n.for_reader(moderator)
+    if len(waiting) == 1:
+        (alert,) = waiting
+        lines: list[Line | str] = [bold(alert_title(alert, _)), _("Nobody has taken this yet."), audience(alert, _)]
+        return Message(lines, [[button(_("Take this"), "take", alert.id)]])
+    numbered = list(enumerate(waiting, 1))
+    lines = [
+        bold(_("Nobody has taken these yet.")),
+        *(f"({place}) {alert_title(alert, _)}" for place, alert in numbered),
+    ]
+    buttons = [[button(_("Take {place}").format(place=place), "take", alert.id)] for place, alert in numbered]
+    return Message(lines, buttons)
+
+
+def _advice_status(store: Store, alert: Alert, _: Translate) -> str:
+    posts = [post for message in alert.advised for post in store.outbox.about(MessageKind.ADVICE, message)]
+    own = [post for post in posts if post.chat == alert.chat]
+    if own and all(post.delivery in ("blocked", "refused") for post in own):
+        return _("⚠️ I could not deliver the advice to call for help.")
+    return _("They have been told to call for help.")

@@ -10,7 +10,7 @@ from bot.emergencies import alarms, doubts, taking
 from engines.screening.screener import Screening
 from storage.store import Store
 from storage.tables.alerts import Alert, Doubt
-from storage.tables.outbox import MessageKind
+from storage.tables.outbox import MessageKind, Priority
 
 
 def raise_doubt(ctx: WriteContext, moderator: int, id: int) -> str:
@@ -20,8 +20,7 @@ def raise_doubt(ctx: WriteContext, moderator: int, id: int) -> str:
     if thread and thread.state == "withdrawn":
         thread = None
     screening = Screening(emergency=not doubt.crisis, crisis=doubt.crisis, reason=N_("raised by a moderator"))
-    offer = thread is None and incoming.sender is not None and not incoming.private
-    alarms.raise_alarm(ctx, incoming, screening, thread, offer)
+    alarms.raise_alarm(ctx, incoming, screening, thread)
     log_action(ctx, moderator, "raise-alarm", thread=thread.id if thread else None)
     return N_("They are being told to call for help. Take the alert to write to them.")
 
@@ -47,11 +46,11 @@ def mark_false(ctx: WriteContext, moderator: int, id: int, revision: int) -> str
     if alert.false_alarm:
         raise Refusal(N_("This is already marked as a false alarm."))
     if alert.taken_by != moderator and alert.taken_by in ctx.roles.moderators():
-        raise Refusal(N_("A moderator has already taken this."))
+        raise Refusal(taking.ALREADY_TAKEN)
     if revision != alert.revision:
         raise Refusal(N_("They have written more since. Please read the alert again."))
     ctx.store.alerts.update(alert, false_alarm=True)
-    taking.assign(ctx, alert, moderator, "false-alarm")
+    taking.end(ctx, alert, moderator, "false-alarm")
     _end_urgency(ctx, alert)
     _take_advice_back(ctx, alert)
     if alert.chat > 0:
@@ -67,7 +66,9 @@ def _take_advice_back(ctx: WriteContext, alert: Alert) -> None:
         for post in ctx.store.outbox.about(MessageKind.ADVICE, message):
             if post.chat == alert.chat:
                 # Under another kind, so that new danger in the same message gets new advice and a new alert.
-                ctx.store.outbox.update(post, kind=MessageKind.RETRACTED_ADVICE, serial=post.id, urgent=False)
+                ctx.store.outbox.update(
+                    post, kind=MessageKind.RETRACTED_ADVICE, serial=post.id, priority=Priority.CORRECTION
+                )
                 if alert.chat < 0:
                     ctx.messenger.rewrite(post, Message([ctx.i18n.translate(words, alert.person)], silent=True))
 

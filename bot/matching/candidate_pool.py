@@ -89,9 +89,15 @@ def seniority_of(store: Store, members: Sequence[Member]) -> Seniority:
 
 def furthest_ahead(store: Store, peer: Member, query: MatchQuery) -> Part | None:
     """Returns the part of their seniority in which a peer most exceeds the asker. None if only their approval does."""
-    seniority = seniority_of(store, [peer, asker_of(store, query.question.author)])
+    asker = asker_of(store, query.question.author)
+    seniority = seniority_of(store, [peer, asker])
     leads = {
         name: own - askers for name, (own, askers) in seniority.parts(np.arange(2), query.moment.timestamp()).items()
     }
+    # What the asker has not said is not known to be less.
+    if asker.diagnosed_at is None:
+        del leads["illness"]
+    if not asker.stages:
+        del leads["stages"]
     best = max(leads, key=leads.__getitem__)
     return best if leads[best] > 0 else None

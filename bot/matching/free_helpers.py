@@ -12,10 +12,10 @@ from engines.workload import Workload
 from storage.tables.accounts import HelperRole, Volunteer
 from storage.tables.threads import Thread
 
-Circle = Literal["department", "nearby", "urgent"]
-"""Whom a question may go to. The last, and widest, is everyone with the role."""
+Circle = Literal["department", "nearby", "urgent", "woken"]
+"""Whom a question may go to. `urgent` is everyone with the role who is awake, and `woken` those who may be woken."""
 
-# Someone whose ping was taken away may be asked once more, but changing department back and forth cannot pester them.
+# So that changing department back and forth cannot pester anybody.
 MOST_PINGS_PER_THREAD = 2
 
 
@@ -25,6 +25,7 @@ class FreeHelpers:
         now = ctx.clock()
         volunteers = ctx.store.people.volunteers(now, now - ctx.policy.spread_window)
         self._awake = [one for one in volunteers if not one.digest_only and not is_quiet(one.quiet_hours, now)]
+        self._wakeable = [one for one in volunteers if one.wakes and one not in self._awake]
         self.workload = Workload(
             {volunteer.member.id: volunteer.open_pings for volunteer in volunteers},
             {volunteer.member.id: volunteer.recent_pings for volunteer in volunteers},
@@ -34,20 +35,32 @@ class FreeHelpers:
         self._free = cache(self._find_free)
 
     def for_thread(self, thread: Thread, role: HelperRole, circle: Circle = "urgent") -> list[Volunteer]:
-        free = self._free(role, circle, thread.department)
+        """Returns those whom the bot may ping by itself."""
+        free = self._free(role, circle, thread.department, thread.urgent)
         spent = self._not_to_ask(thread) if free else set()
         return [volunteer for volunteer in free if volunteer.person not in spent]
+
+    def for_moderator(self, thread: Thread, role: HelperRole) -> list[Volunteer]:
+        """Returns those whom a moderator may ping, which includes anybody who had it once and has let it go."""
+        free = self._free(role, "urgent", thread.department, thread.urgent)
+        woken = self._free(role, "woken", thread.department, True) if thread.urgent else []
+        busy = {thread.asker, *(ping.helper for ping in self._ctx.store.pings.open_in(thread.id))}
+        busy |= {reply.sender for reply in self._ctx.store.replies.answers_in(thread.id)}
+        return [volunteer for volunteer in free + woken if volunteer.person not in busy]
 
     def count_ping(self, volunteer: Volunteer) -> None:
         self.workload.count_ping(volunteer.member.id, stays_open=True)
         self._free.cache_clear()
 
-    def _find_free(self, role: HelperRole, circle: Circle, department: str) -> list[Volunteer]:
+    def _find_free(self, role: HelperRole, circle: Circle, department: str, ignore_caps: bool) -> list[Volunteer]:
         ctx = self._ctx
-        usual = self._ctx.policy.open_ping_cap
-        holding = self.workload.open_pings
-        free = [one for one in self._awake if one.member.role == role and holding[one.member.id] < (one.cap or usual)]
-        if circle == "urgent" or not free:
+        free = [
+            one
+            for one in (self._wakeable if circle == "woken" else self._awake)
+            if one.member.role == role
+            and (ignore_caps or self.workload.open_pings[one.member.id] < (one.cap or ctx.policy.open_ping_cap))
+        ]
+        if circle in ("urgent", "woken") or not free:
             return free
         wanted = {department} if circle == "department" else fallback_departments(ctx, department)
         return [one for one in free if wanted & ctx.departments.of_doctor(one.member)]
@@ -55,12 +68,14 @@ class FreeHelpers:
     def _not_to_ask(self, thread: Thread) -> set[int]:
         pings = self._ctx.store.pings.of_thread(thread.id)
         times = Counter(ping.helper for ping in pings)
-        spent = {thread.asker, *(reply.sender for reply in self._ctx.store.replies.of_thread(thread.id))}
-        for ping in pings:
-            again = ("covered", "released") if thread.urgent else ("covered",)
-            askable = ping.state == "cancelled" or (ping.role == "doctor" and ping.state in again)
-            if not askable or times[ping.helper] >= MOST_PINGS_PER_THREAD:
-                spent.add(ping.helper)
+        replies = self._ctx.store.replies.of_thread(thread.id)
+        spent = {thread.asker, *(one.sender for one in replies if one.kind == "answer" and one.delivery != "refused")}
+        again = ("covered", "released") if thread.urgent else ("covered",)
+        for helper, last in {ping.helper: ping for ping in pings}.items():
+            was_interrupted = last.state in ("cancelled", "paused")
+            may_repeat = last.role == "doctor" and last.state in again and times[helper] < MOST_PINGS_PER_THREAD
+            if not (was_interrupted or may_repeat):
+                spent.add(helper)
         return spent
 
 

@@ -53,21 +53,30 @@ class LiveEngines:
         self._rested_at = 0.0
         self._readings: dict[str, Reading] = {}
         if serving:
-            starters: dict[str, Kind | None] = {**dict.fromkeys(ENGINES, "starter"), "router": pins.get("router")}
-            self.models = LoadedModels(store, resources, starters, load_departments_only(store, resources)).load_all()
+            self.follow_departments()
         else:
             self.models = LoadedModels(store, resources, pins, load_community(store, resources, keep_vectors=False))
+
+    def follow_departments(self) -> None:
+        """Serves the store's departments at once, with the router and with starters that have read no history."""
+        pins: dict[str, Kind | None] = {**dict.fromkeys(ENGINES, "starter"), "router": self._pins.get("router")}
+        community = load_departments_only(self._store, self._resources)
+        self.models = LoadedModels(self._store, self._resources, pins, community).load_all()
+        self._revision = None
+        self._rested_at = 0.0
 
     def refresh(self, store: Store) -> None:
         """Takes in new history and models. It may run beside the serving thread, given another connection."""
         started = time.monotonic()
         revision = store.history.revision()
+        earlier = self.models
         grown = revision != self._revision and started >= self._rested_at
-        if grown or not self.models.has_models_for(
-            store.models.good_ids(), directory_of(store, self._resources.lexicon)
-        ):
+        if grown or not earlier.has_models_for(store.models.good_ids(), directory_of(store, self._resources.lexicon)):
             community = load_community(store, self._resources, self._serving)
-            self.models = LoadedModels(store, self._resources, self._pins, community, self.models).load_all()
+            models = LoadedModels(store, self._resources, self._pins, community, earlier).load_all()
+            if self.models is not earlier:
+                return  # The departments changed meanwhile.
+            self.models = models
             self._revision = revision
             self._rested_at = started + (time.monotonic() - started) / REFRESH_SHARE
             store.models.delete_retired_files()

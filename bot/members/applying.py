@@ -1,20 +1,21 @@
 """Someone applies to help, one question at a time."""
 
 from datetime import timedelta
+from typing import Literal
 
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.outgoing import Message, button
-from bot.core.permissions import OUT_OF_DATE, Refusal
+from bot.core.permissions import OUT_OF_DATE, Refusal, existing
 from bot.core.pickers import department_with_key, paged, short_key
 from bot.core.translation import N_
-from bot.emergencies.messages import advice
-from bot.matching.live_engines import EngineContext
 from bot.members import approving
 from bot.members.application_form import DEPARTMENTS, FORMS, STAGE, FormField
 from storage.store import Store
 from storage.tables.accounts import Application, HelperRole
 from storage.tables.outbox import MessageKind
+
+FormState = Literal["none", "open", "awaiting-text"]
 
 
 def offer_roles(ctx: WriteContext, incoming: IncomingMessage) -> None:
@@ -45,28 +46,19 @@ def cancel(ctx: WriteContext, incoming: IncomingMessage) -> None:
     ctx.messenger.reply(incoming, ctx.i18n.translate(N_("Application cancelled."), incoming.sender))
 
 
-def awaiting_text(ctx: ReadContext, person: int, replied: bool) -> Application | None:
-    """Returns the application that the person's next text answers, if any.
-
-    After a long silence, text that is no reply to the form is more likely a question.
-    """
+def form_state(ctx: ReadContext, person: int) -> FormState:
+    """Returns how the person's application stands. After a long silence, plain text is more likely a question."""
     application = ctx.store.applications.undecided(person)
     if application is None or application.state != "filling":
-        return None
-    fresh = ctx.clock() - application.active_at < ctx.policy.application_wait
-    return application if replied or (fresh and _step(application).read) else None
+        return "none"
+    is_fresh = ctx.clock() - application.active_at < ctx.policy.application_wait
+    return "awaiting-text" if is_fresh and _step(application).read else "open"
 
 
-def take_text(ctx: EngineContext, incoming: IncomingMessage, application: Application) -> None:
+def take_text(ctx: WriteContext, incoming: IncomingMessage) -> None:
     if not incoming.text:
         raise Refusal(N_("Please answer in words, or send /cancel to leave the application."))
-    screening = ctx.engines.screener.screen(incoming.text)
-    if screening.urgent:
-        # "Heart attack" is a fair reply to "Which conditions?", so the form goes on and nobody is woken.
-        _ = ctx.i18n.for_reader(incoming.sender)
-        lines = [_("If this is happening now:"), *advice(ctx, screening, _)]
-        message = Message(lines, [[button(_("It is: get help here too"), "offer")]])
-        ctx.messenger.send(incoming.chat, message, reply_to=incoming.message, urgent=True)
+    application = existing(ctx.store.applications.undecided(incoming.chat))
     step = _step(application)
     if step.read is None:
         raise Refusal(N_("Please choose with the buttons above, or send /cancel."))

@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import IncomingMessage
+from bot.core.outgoing import Message
 from bot.core.permissions import Refusal
 from bot.core.quiet_hours import parse_quiet_hours
-from bot.core.translation import N_
+from bot.core.translation import N_, Translate
 from bot.matching.languages import parse_languages
 from bot.questions import waves
 from storage.tables.accounts import Account
@@ -40,7 +41,7 @@ def pause_until(ctx: WriteContext, helper: Account, until: datetime | None) -> N
     ctx.store.people.update(helper, paused_until=until)
     ctx.changes.dispatch_due = True
     for ping in ctx.store.pings.open_for(helper.id) if until else ():
-        waves.replace_ping(ctx, ping, "released")
+        waves.replace_ping(ctx, ping, "paused")
 
 
 def set_cap(ctx: WriteContext, incoming: IncomingMessage) -> None:
@@ -51,7 +52,7 @@ def set_cap(ctx: WriteContext, incoming: IncomingMessage) -> None:
             raise Refusal(N_("Send a number from 1 to 20, like /cap 3."))
         ctx.store.people.update(helper, cap=int(incoming.text))
         ctx.changes.dispatch_due = True
-    words = _("You hold at most {count} open questions. Change it like /cap 3.")
+    words = _("Open questions that you hold at most: {count}. Change it like /cap 3.")
     ctx.messenger.reply(incoming, words.format(count=helper.cap or ctx.policy.open_ping_cap))
 
 
@@ -84,7 +85,25 @@ def set_hours(ctx: WriteContext, incoming: IncomingMessage) -> None:
         ctx.store.people.update(helper, quiet_hours=hours)
         ctx.changes.dispatch_due = True
     words = _("Your quiet hours: {hours}. Change them like /hours 22:00-07:00 Europe/London, or /hours off.")
-    ctx.messenger.reply(incoming, words.format(hours=helper.quiet_hours or _("none")))
+    is_doctor = ctx.roles.role_of(helper.id) == "doctor"
+    lines = [words.format(hours=helper.quiet_hours or _("none")), _waking(helper, _) if is_doctor else ""]
+    ctx.messenger.reply(incoming, Message(lines))
+
+
+def toggle_waking(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    helper = _helper(ctx, incoming)
+    if ctx.roles.role_of(helper.id) != "doctor":
+        raise Refusal(N_("Only clinicians are sent emergencies."))
+    wakes = {"on": True, "off": False}.get(incoming.text.lower(), not helper.wakes_for_emergencies)
+    ctx.store.people.update(helper, wakes_for_emergencies=wakes)
+    ctx.changes.dispatch_due = True
+    ctx.messenger.reply(incoming, _waking(helper, ctx.i18n.for_reader(incoming.sender)))
+
+
+def _waking(helper: Account, _: Translate) -> str:
+    if helper.wakes_for_emergencies:
+        return _("I will wake you for an emergency when too few clinicians are awake. /wake off ends that.")
+    return _("I will not wake you for an emergency. Send /wake on if I may.")
 
 
 def toggle_name(ctx: WriteContext, incoming: IncomingMessage) -> None:

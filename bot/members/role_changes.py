@@ -69,6 +69,8 @@ def ban(ctx: WriteContext, moderator: int, id: int, thread: int | None) -> str:
 
 
 def unban(ctx: WriteContext, moderator: int, id: int, thread: int | None) -> str:
+    if not ctx.store.people.is_banned(id):
+        raise Refusal(N_("That person is not banned. For whoever asked question 12, send /unban #12."))
     ctx.store.people.set_banned(id, False)
     log_action(ctx, moderator, "unban", person=None if thread else id, thread=thread)
     return N_("They can ask again.")

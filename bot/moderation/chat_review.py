@@ -5,20 +5,18 @@ from collections.abc import Callable
 from bot.core import permissions
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
-from bot.core.outgoing import Message, bold, button, preview, quote
+from bot.core.messenger import askers_place
+from bot.core.outgoing import Message, button, preview
 from bot.core.permissions import Refusal
 from bot.core.pickers import paged
 from bot.core.translation import N_
-from bot.emergencies import doubts, screening, verdicts
+from bot.emergencies import doubts, verdicts
 from bot.emergencies.messages import alert_message, doubt_message
-from bot.emergencies.screening import screen_and_alarm
 from bot.matching.live_engines import EngineContext
-from bot.moderation import question_actions
+from bot.moderation import direct_messages, duty, question_actions
 from bot.moderation.worklist import worklist
-from bot.questions import follow_ups
 from bot.questions.messages.moderator_summary import send_summary, summary_message
 from storage.tables.outbox import MessageKind
-from storage.tables.threads import Thread
 
 MOST_SHOWN = 8
 
@@ -47,10 +45,9 @@ def show_review(ctx: WriteContext, incoming: IncomingMessage) -> None:
             ctx.messenger.send(
                 moderator, message, MessageKind.SUMMARY, item.thread.id, thread=item.thread.id, anew=True
             )
-    if not items:
-        ctx.messenger.reply(incoming, _("Nothing needs you now."))
-    elif len(items) > MOST_SHOWN:
-        ctx.messenger.reply(incoming, _("{count} more are waiting behind these.").format(count=len(items) - MOST_SHOWN))
+    behind = _("Waiting behind these: {count}.").format(count=len(items) - MOST_SHOWN) if items[MOST_SHOWN:] else ""
+    lines = [behind if items else _("Nothing needs you now."), *duty.gap_lines(ctx, moderator)]
+    ctx.messenger.reply(incoming, Message(lines, silent=bool(items)))
 
 
 def offer_helpers(ctx: EngineContext, press: ButtonPress, number: int, page: int) -> None:
@@ -86,38 +83,20 @@ def mark_false(ctx: WriteContext, press: ButtonPress, id: int, revision: int) ->
 
 def prompt_for_message(ctx: WriteContext, press: ButtonPress, number: int) -> None:
     moderator = permissions.require_moderator(ctx, press.sender)
-    _ = ctx.i18n.for_reader(press.sender)
     thread = permissions.existing(ctx.store.threads.get(number))
+    _ = ctx.i18n.for_reader(press.sender)
     words = _("Reply to this with your message to the person who asked #{number}.").format(number=number)
-    where = "" if thread.private else _("It will be public in their group.")
-    ctx.messenger.send(moderator, Message([words, where], asks_for_reply=True), MessageKind.TO_ASKER, thread=number)
-
-
-def write_to_asker(ctx: WriteContext, incoming: IncomingMessage, thread: Thread) -> None:
-    outcome = question_actions.message_asker(
-        ctx, permissions.require_moderator(ctx, incoming.sender), thread.id, incoming.text
+    where = _("It will be public in their group.") if direct_messages.is_public(ctx.store, thread) else ""
+    ctx.messenger.send(
+        moderator, Message([words, where], asks_for_reply=True), MessageKind.MESSAGE_PROMPT, thread=number
     )
-    ctx.messenger.reply(incoming, ctx.i18n.for_reader(incoming.sender)(outcome))
-
-
-def write_back(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, moderator: int) -> None:
-    if thread.state != "withdrawn" and screening.screen(ctx, incoming).urgent:
-        # The doctors who are now called on need these words too.
-        follow_ups.follow_up(ctx, incoming, thread, screen_and_alarm(ctx, incoming, thread))
-    elif thread.state == "withdrawn":
-        screening.screen_and_alarm(ctx, incoming)
-    moderators = ctx.roles.moderators()
-    for reader in [moderator] if moderator in moderators else moderators:
-        _ = ctx.i18n.for_reader(reader)
-        lines = [bold(_("The person who asked #{number} wrote back:").format(number=thread.id)), quote(incoming.text)]
-        ctx.messenger.send(reader, Message(lines), MessageKind.TO_ASKER, thread=thread.id)
 
 
 def report(ctx: WriteContext, press: ButtonPress, id: int) -> str:
     """Reports an answer to the moderators. Anyone who can see it may."""
     reply = permissions.visible_reply(ctx.store, id)
     thread = ctx.store.threads[reply.thread]
-    if press.chat != thread.chat:
+    if press.chat != askers_place(thread, reply.private).chat:
         raise Refusal(permissions.OUT_OF_DATE)
     if reply.report == "settled":
         return N_("Thank you. A moderator has already looked at this answer.")

@@ -8,9 +8,8 @@ from bot.core.outgoing import Message, bold, button, preview
 from bot.core.permissions import Refusal
 from bot.core.translation import Translate
 from bot.matching.live_engines import EngineContext
+from bot.moderation.department_list import replace_departments
 from bot.moderation.settings_form import PREFERENCES, Preference
-from engines.departments import Directory
-from engines.records import Department
 from storage.tables.outbox import MessageKind
 
 
@@ -41,16 +40,19 @@ def take_reply(ctx: EngineContext, incoming: IncomingMessage, place: int) -> Non
     _ = ctx.i18n.for_reader(moderator)
     try:
         value = preference.read(incoming.text)
+        moved = replace_departments(ctx, value) if preference.name == "departments" else {}
     except ValueError:
         _prompt(ctx, moderator, place, _("I could not use that."))
         return
-    if preference.name == "departments":
-        _set_departments(ctx, value)
-    else:
+    if preference.name != "departments":
         ctx.store.preferences.set(preference.name, value)
         ctx.settings.reload()
     log_action(ctx, moderator, "set", detail=preference.name)
-    ctx.messenger.reply(incoming, f"✓ {_(preference.title)}: {_value(ctx, preference, _)}")
+    lines = [f"✓ {_(preference.title)}: {_value(ctx, preference, _)}"]
+    if moved:
+        lines += [_("I have moved these doctors. /people changes anyone's departments.")]
+        lines += [f"{_(old)} → {_(new)}" for old, new in moved.items()]
+    ctx.messenger.reply(incoming, Message(lines))
     if preference.name == "emergency_number" and value:
         ask_for_numbers(ctx, moderator)
 
@@ -60,19 +62,6 @@ def _prompt(ctx: WriteContext, moderator: int, place: int, complaint: str = "") 
     ctx.messenger.send(
         moderator, Message([complaint, words], asks_for_reply=True), MessageKind.SETTING_PROMPT, place, anew=True
     )
-
-
-def _set_departments(ctx: EngineContext, names: list[str]) -> None:
-    """Replaces the departments. One that is already known keeps its id, and so its doctors, labels and vocabulary."""
-    known = {one.id: one for one in [*ctx.engines.built_in_departments, *ctx.departments.departments]}
-    directory = Directory(list(known.values()))
-    translated = {
-        ctx.i18n.catalogues.translator(tag)(one.label): id
-        for tag in ctx.i18n.catalogues.languages
-        for id, one in known.items()
-    }
-    ids = dict.fromkeys(directory.find(name) or translated.get(name) or name for name in names)
-    ctx.store.departments.replace([known.get(id) or Department(id=id, name=id) for id in ids])
 
 
 def _value(ctx: ReadContext, preference: Preference, _: Translate) -> str:

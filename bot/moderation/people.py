@@ -66,7 +66,9 @@ def show_person(ctx: WriteContext, press: ButtonPress, id: int) -> None:
         _("Open questions: {count}.").format(count=len(ctx.store.pings.open_for(id))),
     ]
     buttons = [button(_(label), action, id) for action, label in options(ctx, person).items()]
-    ctx.messenger.send(moderator, Message(lines, [buttons]))
+    is_doctor = ctx.roles.role_of(id) == "doctor"
+    departments = [button(_("Departments"), "departments", id, 0)] if is_doctor else []
+    ctx.messenger.send(moderator, Message(lines, [buttons, departments]))
 
 
 def options(ctx: ReadContext, person: Account) -> dict[str, str]:

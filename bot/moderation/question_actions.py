@@ -3,15 +3,16 @@
 from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import WriteContext
-from bot.core.outgoing import Message, bold, quote
+from bot.core.events import IncomingMessage
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
+from bot.emergencies import taking
 from bot.matching.free_helpers import FreeHelpers, query_for
 from bot.matching.live_engines import EngineContext
-from bot.questions import closing, departments, retracting
+from bot.moderation import direct_messages
+from bot.questions import closing, departments, retracting, waves
 from bot.questions.dispatch import send_ping
 from storage.tables.accounts import Volunteer
-from storage.tables.outbox import MessageKind
 from storage.tables.threads import Thread
 
 
@@ -19,8 +20,8 @@ def candidates(ctx: EngineContext, thread: Thread) -> list[Volunteer]:
     """Returns whom a moderator may ping: free doctors of any department, then senior peers, each best first."""
     helpers = FreeHelpers(ctx)
     query = query_for(ctx, thread)
-    doctors = helpers.for_thread(thread, "doctor")
-    peers = helpers.for_thread(thread, "peer") if thread.open_to_peers else []
+    doctors = helpers.for_moderator(thread, "doctor")
+    peers = helpers.for_moderator(thread, "peer") if thread.open_to_peers else []
     by_member = {volunteer.member.id: volunteer for volunteer in doctors + peers}
     return [
         by_member[match.member.id]
@@ -48,6 +49,9 @@ def reroute(ctx: EngineContext, moderator: int, number: int, department: str) ->
 def close(ctx: WriteContext, moderator: int, number: int) -> str:
     thread = permissions.open_thread(ctx.store, number)
     closing.end(ctx, thread, "moderated")
+    for alert in ctx.store.alerts.of_thread(number):
+        if not alert.closed:
+            taking.end(ctx, alert, moderator, "close-alert")
     _ = ctx.i18n.for_reader(thread.asker)
     ctx.messenger.tell_asker(
         thread, _("A moderator has closed #{number}. You can ask again at any time.").format(number=number)
@@ -84,11 +88,16 @@ def message_asker(ctx: WriteContext, moderator: int, number: int, text: str) -> 
     thread = permissions.existing(ctx.store.threads.get(number))
     if not text.strip():
         raise Refusal(N_("Write the message first."))
-    _ = ctx.i18n.for_reader(thread.asker)
-    message = Message([bold(_("From a moderator")), quote(text), _("Reply to this message to write back.")])
-    ctx.messenger.tell_asker(thread, message, MessageKind.FROM_MODERATOR, moderator, anew=True)
-    log_action(ctx, moderator, "message-asker", thread=number)
-    return N_("Passed on.") if thread.private else N_("Passed on, in the group.")
+    direct_messages.to_person(ctx, moderator, IncomingMessage(moderator, None, None, text), None, thread)
+    return N_("It is being sent. I will tell you in the chat if it does not arrive.")
+
+
+def send_to_doctors(ctx: WriteContext, moderator: int, number: int) -> str:
+    """Makes an office question a health question after all."""
+    if (thread := permissions.open_thread(ctx.store, number)).office:
+        waves.restart(ctx, thread)
+        log_action(ctx, moderator, "reroute", thread=number, detail=thread.department)
+    return N_("It goes to the doctors.")
 
 
 def reveal_asker(ctx: WriteContext, moderator: int, number: int) -> str:

@@ -43,7 +43,7 @@ def _yes_or_no(text: str) -> bool:
 def _names(fewest: int, most: int) -> Callable[[str], list[str]]:
     def read(text: str) -> list[str]:
         names = list(dict.fromkeys(filter(None, re.split(r"\s*[,，、\n]\s*", text))))
-        if not fewest <= len(names) <= most or any(len(name) > 40 for name in names):
+        if not fewest <= len(names) <= most or any(len(name.rpartition("->")[2]) > 40 for name in names):
             raise ValueError("too few, too many or too long")
         return names
 
@@ -88,7 +88,10 @@ PREFERENCES = [
     Preference(
         "departments",
         N_("Departments"),
-        N_("List 3 to 100 departments, with commas between them. Write none for the built-in list."),
+        N_(
+            "List 3 to 100 departments, with commas between them. To rename or merge, write Old -> New. "
+            "Write none for the built-in list."
+        ),
         lambda text: [] if text.lower() in NOTHING else _names(3, 100)(text),
     ),
     Preference("stages", N_("Stages"), N_("List 2 to 12 stages in order, with commas between them."), _names(2, 12)),

@@ -1,25 +1,38 @@
-"""Helpers and members answer, pass, correct and retract."""
+"""Helpers and members answer, ask back, pass and correct. A reply takes effect once it has been delivered."""
 
 from bot.core import permissions
 from bot.core.context import WriteContext
-from bot.core.events import ButtonPress, IncomingMessage, Sender
-from bot.core.outgoing import Message, bold, quote
-from bot.core.permissions import Refusal
+from bot.core.delivery import best_of, deliveries
+from bot.core.events import ButtonPress, IncomingMessage
+from bot.core.messenger import askers_place
+from bot.core.outgoing import Message
+from bot.core.permissions import EDIT_WENT_NOWHERE, Refusal
+from bot.core.quiet_hours import is_quiet
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from bot.questions import attachments, waves
-from bot.questions.messages.answer import attribution
+from bot.questions.follow_ups import is_available
+from bot.questions.messages.answer import UNDELIVERED, correction_message
+from bot.questions.messages.card import has_private_details
 from bot.questions.scoring import all_score_low, rescore
 from engines.records import Answer
-from storage.tables.outbox import MessageKind
-from storage.tables.replies import Reply
+from engines.screening.screener import ReplyKind
+from storage.tables.outbox import MessageKind, Priority
+from storage.tables.replies import Reply, columns_of
 from storage.tables.threads import Thread
+
+NOT_THEIRS = N_("Not sent: that question was withdrawn, or is now with other helpers.")
 
 
 def prompt_for_answer(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     ping, thread = permissions.own_ping(ctx, press, id)
     words = ctx.i18n.for_reader(press.sender)(N_("Write your answer to #{number} as a reply to this message."))
-    ctx.messenger.send(ping.helper, Message([words.format(number=thread.id)], asks_for_reply=True), thread=thread.id)
+    ctx.messenger.send(
+        ping.helper,
+        Message([words.format(number=thread.id)], asks_for_reply=True),
+        MessageKind.ANSWER_PROMPT,
+        thread=thread.id,
+    )
 
 
 def pass_ping(ctx: WriteContext, press: ButtonPress, id: int) -> str:
@@ -34,22 +47,27 @@ def hand_to_doctor(ctx: WriteContext, press: ButtonPress, id: int) -> str:
     ping, thread = permissions.own_ping(ctx, press, id)
     if ping.role != "peer" or ping.state == "passed":
         raise Refusal(permissions.OUT_OF_DATE)
-    waves.end_pings(ctx, [ping], "passed")
+    if ping.state != "answered":
+        waves.end_pings(ctx, [ping], "passed")
+    ctx.changes.touch(thread.id)
     if thread.needs_doctor:
         ctx.store.threads.update(thread, doctors_owed=max(thread.doctors_owed, 1))
     else:
         waves.restart(ctx, thread, with_peers=False)
-    return N_("Thank you. I am asking another doctor.")
+    return N_("Thank you. It goes to the next free doctor who has not had it.")
 
 
-def answer(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, thread: Thread) -> None:
-    """Records an answer and scores it. A closed thread still takes answers: a late one may be the one that matters."""
-    if incoming.private and not ctx.roles.may_help(sender.id, thread):
-        raise Refusal(N_("Not sent: that question was withdrawn, or is now with other helpers."))
+def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, kind: ReplyKind, guessed: bool) -> None:
+    """Sends a helper's or a member's words to the asker. A closed thread still takes them: a late one may matter."""
+    if incoming.sender is None or (incoming.private and not ctx.roles.may_help(incoming.sender.id, thread)):
+        raise Refusal(NOT_THEIRS)
     now = ctx.clock()
-    person = ctx.register(sender)
+    person = ctx.register(incoming.sender)
     member = ctx.store.members.enrol(person.id, now)
     role = ctx.roles.role_of(person.id)
+    for earlier in ctx.store.replies.of_thread(thread.id):
+        if earlier.sender == person.id and earlier.remind_at and kind != "ack":
+            ctx.store.replies.update(earlier, remind_at=None)
     reply = Reply(
         thread=thread.id,
         sender=person.id,
@@ -58,21 +76,102 @@ def answer(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, thread
         role=role or "member",
         profession=member.title if role == "doctor" else "",
         signature=(member.name or person.name) if role and person.named else "",
+        kind=kind,
+        private=incoming.private and role == "doctor" and has_private_details(ctx.store, thread),
+        guessed=guessed,
+        voice_seconds=incoming.media.seconds if incoming.media else 0,
         sent_at=now,
+        **columns_of(incoming.content),
     )
     ctx.store.replies.add(reply)
     attachments.keep(ctx.store, incoming)
-    seconds = incoming.media.seconds if incoming.media else 0
-    text = Answer(id=reply.answer, author=member.id, answered_at=now, text=incoming.text, voice_seconds=seconds)
-    ctx.store.history.save_answer(thread.question, text)
-    ctx.store.threads.update(thread, active_at=now, reviewed=False)
+    ctx.changes.touch(thread.id)
+    if reply.chat == thread.chat:
+        confirm_delivery(ctx, reply)
+
+
+def update_delivery(ctx: EngineContext, reply: Reply) -> None:
+    """Acts on what Telegram has so far accepted or refused of a reply."""
+    found = best_of(deliveries(ctx.store, MessageKind.ANSWER, reply.id, (reply.chat, reply.message)).values())
+    is_settled = reply.retracted or reply.delivery == "refused" or reply.chat == ctx.store.threads[reply.thread].chat
+    if is_settled or found in (None, "pending", reply.delivery):
+        return
+    if found == "delivered":
+        confirm_delivery(ctx, reply)
+        return
+    counted = reply.counts
+    ctx.store.replies.update(reply, delivery=found)
+    withdraw_effects(ctx, reply, counted)
+    words = ctx.i18n.translate(UNDELIVERED[reply.delivery], reply.sender, number=reply.thread)
+    ctx.messenger.send(reply.sender, words, thread=reply.thread, priority=Priority.CORRECTION)
+
+
+def confirm_delivery(ctx: EngineContext, reply: Reply) -> None:
+    thread = ctx.store.threads[reply.thread]
+    ctx.store.replies.update(reply, delivery="delivered")
+    ctx.store.threads.update(thread, active_at=ctx.clock())
+    ctx.changes.touch(thread.id)
+    if reply.kind == "answer":
+        _count(ctx, thread, reply)
+    elif reply.kind == "ask_back" and reply.role == "doctor":
+        waves.postpone(ctx, thread, ctx.policy.ping_lifetime)
+
+
+def count_as_answer(ctx: EngineContext, press: ButtonPress, id: int) -> str:
+    """Makes a note or a question back an answer, on its author's word."""
+    reply = permissions.visible_reply(ctx.store, id)
+    if reply.sender != press.sender.id or not ctx.roles.may_help(reply.sender, ctx.store.threads[reply.thread]):
+        raise Refusal(permissions.OUT_OF_DATE)
+    if reply.kind != "answer":
+        ctx.store.replies.update(reply, kind="answer", remind_at=None)
+        ctx.changes.touch(reply.thread)
+        if reply.stands:
+            confirm_delivery(ctx, reply)
+    return N_("It counts as your answer.")
+
+
+def withdraw_effects(ctx: EngineContext, reply: Reply, counted: bool) -> None:
+    """Lets the question go on as if the reply had not been sent. `counted` is whether it had stood as an answer."""
+    thread = ctx.store.threads[reply.thread]
+    ctx.store.replies.update(reply, remind_at=None)
+    ctx.changes.touch(thread.id)
+    waves.resume(ctx, thread)
+    if not counted:
+        return
+    was_accepted = any(one.accepted and one.id == reply.answer for one in ctx.store.history[thread.question].answers)
+    ctx.store.history.remove_answer(thread.question, reply.answer)
+    rescore(ctx, thread)
+    was_satisfied = was_accepted or (thread.state == "open" and not thread.needs_doctor)
+    if was_satisfied and not ctx.store.replies.has_doctors_answer(thread.id):
+        waves.restart(ctx, thread, with_peers=False)
+
+
+def remind_clinicians(ctx: WriteContext) -> None:
+    """Reminds each clinician who asked a question back, has had the reply, and has not written since."""
+    for reply in ctx.store.replies.due_a_reminder(ctx.clock()):
+        ctx.store.replies.update(reply, remind_at=None)
+        thread = ctx.store.threads[reply.thread]
+        if thread.state == "open" and is_available(ctx, reply.sender, thread):
+            words = N_("The person who asked #{number} has replied to your question, and is waiting. Reply here.")
+            silent = is_quiet(ctx.store.people[reply.sender].quiet_hours, ctx.clock())
+            message = Message([ctx.i18n.translate(words, reply.sender, number=thread.id)], silent=silent)
+            ctx.messenger.send(reply.sender, message, thread=thread.id)
+
+
+def _count(ctx: EngineContext, thread: Thread, reply: Reply) -> None:
+    author = ctx.store.members.enrol(reply.sender, ctx.clock()).id
+    answer = Answer(
+        id=reply.answer, author=author, answered_at=reply.sent_at, text=reply.text, voice_seconds=reply.voice_seconds
+    )
+    ctx.store.history.save_answer(thread.question, answer)
+    ctx.store.threads.update(thread, reviewed=False)
     rescore(ctx, thread)
     _end_pings_after(ctx, thread, reply)
 
 
 def _end_pings_after(ctx: WriteContext, thread: Thread, reply: Reply) -> None:
     for ping in ctx.store.pings.of_thread(thread.id):
-        if ping.helper == reply.sender and ping.state in ("open", "covered", "released"):
+        if ping.helper == reply.sender and ping.state in ("open", "covered", "released", "paused"):
             waves.end_pings(ctx, [ping], "answered")
         elif ping.state == "open" and reply.role in ("doctor", ping.role):
             waves.end_pings(ctx, [ping], "covered")
@@ -85,17 +184,27 @@ def _end_pings_after(ctx: WriteContext, thread: Thread, reply: Reply) -> None:
 
 
 def correct(ctx: EngineContext, incoming: IncomingMessage, reply: Reply) -> None:
+    """Follows an edit of a reply's words or media, and tells the asker with a new message."""
     thread = ctx.store.threads[reply.thread]
-    texts = {answer.id: answer.text for answer in ctx.store.history[thread.question].answers}
-    if reply.retracted or texts[reply.answer] == incoming.text:
-        return
+    if reply.retracted or reply.delivery == "refused":
+        raise Refusal(EDIT_WENT_NOWHERE)
     if incoming.private and not ctx.roles.may_help(reply.sender, thread):
-        raise Refusal(N_("Not sent: that question was withdrawn, or is now with other helpers."))
-    ctx.store.history.reword_answer(thread.question, reply.answer, incoming.text)
-    rescore(ctx, thread)
-    if reply.role != "member":
-        _ = ctx.i18n.for_reader(thread.asker)
-        words = _("Correction to the answer from {who}. It now reads:").format(who=attribution(reply, _))
-        ctx.messenger.tell_asker(
-            thread, Message([bold(words), quote(incoming.text)]), MessageKind.CORRECTION, reply.id, anew=True
+        raise Refusal(NOT_THEIRS)
+    is_reworded = incoming.message == reply.message and incoming.content.text != reply.text
+    is_replaced = attachments.replace_edited(ctx, incoming, reply.message)
+    if incoming.message == reply.message:
+        ctx.store.replies.update(reply, **columns_of(incoming.content))
+    ctx.changes.touch(thread.id)
+    if is_reworded and reply.counts:
+        ctx.store.history.reword_answer(thread.question, reply.answer, reply.text)
+        rescore(ctx, thread)
+    if (is_reworded or is_replaced) and reply.role != "member" and reply.delivery != "blocked":
+        ctx.messenger.send_to(
+            askers_place(thread, reply.private),
+            correction_message(reply, is_replaced, ctx.i18n.for_reader(thread.asker)),
+            MessageKind.CORRECTION,
+            reply.id,
+            thread=thread.id,
+            priority=Priority.CORRECTION,
+            anew=True,
         )

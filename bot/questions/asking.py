@@ -6,43 +6,64 @@ import numpy as np
 
 from bot.core.context import WriteContext
 from bot.core.events import ButtonPress, IncomingMessage, Sender
-from bot.core.permissions import Refusal, own_open_thread
+from bot.core.permissions import Refusal, own_open_thread, own_thread
 from bot.core.translation import N_
 from bot.matching.languages import language_of_question
 from bot.matching.live_engines import EngineContext
 from bot.questions import attachments, departments, waves
 from bot.questions.fragments import NO_WORDS
+from bot.questions.messages.moderator_summary import send_summary
 from engines.records import Question
 from engines.text.reading import Reading
 from storage.tables.threads import Thread
 
 
-def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, reading: Reading) -> Thread:
+def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, office: bool) -> Thread:
+    """Opens a question, which goes to the moderators if it is an `office` one, and otherwise to doctors."""
     now = ctx.clock()
     asker = ctx.register(sender)
     author = ctx.store.members.enrol(asker.id, now).id
-    question = Question(
-        id=uuid.uuid4().hex, author=author, asked_at=now, title="" if incoming.text else NO_WORDS, text=incoming.text
-    )
+    content = incoming.content
+    title = "" if content.text else NO_WORDS
+    question = Question(id=uuid.uuid4().hex, author=author, asked_at=now, title=title, text=content.text)
     ctx.store.history.save(question, "chat", incoming.private, None if incoming.private else incoming.chat)
     attachments.keep(ctx.store, incoming)
-    department, suggestions = departments.guess(ctx, question, reading)
+    department, suggestions = departments.guess(ctx, question)
+    may_cite = content.text and not (incoming.private or office)
     thread = Thread(
         question=question.id,
         asker=asker.id,
         chat=incoming.chat,
         topic=incoming.topic,
         message=incoming.message,
+        formatting=list(content.runs),
         private=incoming.private,
         peers_welcome=not incoming.private,
+        office=office,
+        needs_doctor=not office,
         department=department,
         suggestions=suggestions,
-        similar=_similar_solved(ctx, incoming.chat, reading) if incoming.text and not incoming.private else [],
-        language=language_of_question(incoming.text, ctx.i18n.language_of(sender)),
+        similar=_similar_solved(ctx, incoming.chat, ctx.engines.read(content.text)) if may_cite else [],
+        language=language_of_question(content.text, ctx.i18n.language_of(sender)),
+        sent_at=incoming.sent_at,
         opened_at=now,
         active_at=now,
     )
-    return ctx.store.threads.add(thread)
+    ctx.store.threads.add(thread)
+    ctx.changes.touch(thread.id)
+    if office:
+        send_summary(ctx, thread)
+    else:
+        waves.restart(ctx, thread)
+    return thread
+
+
+def send_to_doctors(ctx: WriteContext, press: ButtonPress, number: int) -> str:
+    """Makes an office question a health question after all."""
+    thread = own_thread(ctx.store, press, number)
+    if thread.office and thread.state != "withdrawn":
+        waves.restart(ctx, thread)
+    return N_("It goes to the doctors.")
 
 
 def also_ask_peers(ctx: WriteContext, press: ButtonPress, number: int) -> str:

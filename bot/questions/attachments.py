@@ -7,33 +7,47 @@ from storage.tables.replies import Attachment
 
 
 def keep(store: Store, incoming: IncomingMessage, anchor: int | None = None) -> None:
-    if (
-        incoming.media
-        and incoming.sender
-        and incoming.message
-        and not store.attachments.at(incoming.chat, incoming.message)
-    ):
+    media = incoming.media
+    if media and incoming.sender and incoming.message and not store.attachments.at(incoming.chat, incoming.message):
         attachment = Attachment(
             sender=incoming.sender.id,
             chat=incoming.chat,
             message=incoming.message,
             anchor=anchor or incoming.message,
-            kind=incoming.media.kind,
-            album=incoming.media.album,
+            kind=media.kind,
+            album=media.album,
+            file=media.file,
         )
         store.attachments.add(attachment)
 
 
-def join_album(ctx: WriteContext, incoming: IncomingMessage) -> bool:
-    """Adds a later item of an album to wherever its first went. Returns whether it was one."""
-    store = ctx.store
+def join_album(store: Store, incoming: IncomingMessage) -> int | None:
+    """Adds a later item of an album to wherever its first went. Returns the message that they all hang from."""
     first = store.attachments.in_album(incoming.chat, incoming.media.album) if incoming.media else None
-    if first is None:
+    if first:
+        keep(store, incoming, first.anchor)
+    return first.anchor if first else None
+
+
+def replace_edited(ctx: WriteContext, incoming: IncomingMessage, anchor: int | None) -> bool:
+    """Follows an edit that replaced a message's media, or gave it some. Returns whether it did."""
+    old = ctx.store.attachments.at(incoming.chat, incoming.message)
+    if incoming.media is None or (old and old.file in (incoming.media.file, "")):
         return False
-    keep(ctx.store, incoming, first.anchor)
-    place = incoming.chat, first.anchor
-    if thread := store.threads.at(*place):
-        ctx.changes.touch(thread.id)
-    elif part := store.replies.at(*place) or store.follow_ups.at(*place):
-        ctx.changes.touch(part.thread)
+    if old:
+        remove(ctx, old)
+    keep(ctx.store, incoming, old.anchor if old else anchor)
     return True
+
+
+def remove(ctx: WriteContext, attachment: Attachment) -> None:
+    ctx.messenger.take_back_copies(attachment)
+    ctx.store.attachments.remove(attachment)
+
+
+def remove_with(ctx: WriteContext, chat: int, message: int | None) -> None:
+    """Removes a message's media, and the rest of its album."""
+    own = ctx.store.attachments.at(chat, message)
+    for one in ctx.store.attachments.anchored_at(chat, own.anchor if own else message):
+        if one.message == message or one.anchor == message or (own and own.album and one.album == own.album):
+            remove(ctx, one)

@@ -6,17 +6,21 @@ from bot.core.events import ButtonPress
 from bot.core.outgoing import Button, Message
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
-from bot.questions import waves
+from bot.matching.live_engines import EngineContext
+from bot.questions import answering, waves
 from engines.records import Answer
 from storage.tables.replies import Reply
 from storage.tables.threads import Closure, Thread
 
 
-def accept(ctx: WriteContext, press: ButtonPress, id: int) -> str:
+def accept(ctx: EngineContext, press: ButtonPress, id: int) -> str:
     reply = permissions.existing(ctx.store.replies.get(id))
     thread = permissions.own_thread(ctx.store, press, reply.thread)
-    if reply.retracted or thread.state not in ("open", "idle"):
+    if reply.retracted or reply.kind != "answer" or reply.delivery == "refused" or thread.state not in ("open", "idle"):
         raise Refusal(permissions.OUT_OF_DATE)
+    # The press shows that it arrived, although Telegram may not have said so.
+    if not reply.stands:
+        answering.confirm_delivery(ctx, reply)
     # A thread that was reopened can have an earlier acceptance.
     for answer in ctx.store.history[thread.question].answers:
         ctx.store.history.save_answer(thread.question, Answer(id=answer.id, accepted=answer.id == reply.answer))
@@ -50,18 +54,17 @@ def close(ctx: WriteContext, press: ButtonPress, number: int) -> str:
     return N_("Closed.")
 
 
-def withdraw(ctx: WriteContext, press: ButtonPress, number: int) -> str:
-    end(ctx, thread := permissions.own_open_thread(ctx.store, press, number), "withdrawn")
+def withdraw(ctx: WriteContext, thread: Thread) -> None:
+    end(ctx, thread, "withdrawn")
     for post in ctx.store.outbox.quoting(thread.question):
         ctx.messenger.rewrite(
             post, ctx.i18n.translate(N_("This list is out of date. Send /queue for a new one."), post.chat)
         )
-    return N_("Withdrawn. Helpers no longer see it.")
 
 
 def close_idle(ctx: WriteContext) -> None:
     for thread in ctx.store.threads.idle_since(ctx.clock() - ctx.policy.idle_after):
-        if thread.needs_doctor:
+        if thread.needs_doctor and not ctx.store.replies.has_doctors_answer(thread.id):
             _ = ctx.i18n.for_reader(thread.asker)
             words = _("I am sorry: no doctor here answered #{number}. Please see a doctor if it still troubles you.")
             ctx.messenger.tell_asker(thread, words.format(number=thread.id))

@@ -13,7 +13,6 @@ from bot.matching.live_engines import EngineContext
 from bot.questions import waves
 from engines.departments import GENERAL
 from engines.records import Question
-from engines.text.reading import Reading
 from storage.tables.outbox import MessageKind
 from storage.tables.threads import Thread
 
@@ -27,13 +26,19 @@ def turn_page(ctx: WriteContext, press: ButtonPress, number: int, page: int) -> 
     ctx.messenger.replace_pressed(press, _picker(ctx, press, _reroutable(ctx, press, number), page))
 
 
-def guess(ctx: EngineContext, question: Question, reading: Reading) -> tuple[str, list[str]]:
+def guess(ctx: EngineContext, question: Question) -> tuple[str, list[str]]:
     """Returns the likeliest department, and the top three if the router is unsure."""
     if not question.text and (general := ctx.departments.find(GENERAL)):
         return general, []
-    chances = ctx.engines.route(question, reading)
+    chances = ctx.engines.route(question, ctx.engines.keep(ctx.engines.read(question.full_text)))
     best, *others = chances
     return best, [best, *others[:2]] if chances[best] < ctx.policy.sure_from else []
+
+
+def route_again(ctx: EngineContext, thread: Thread) -> None:
+    best, suggestions = guess(ctx, ctx.store.history[thread.question])
+    move(ctx, thread, best, None)
+    ctx.store.threads.update(thread, suggestions=suggestions)
 
 
 def correct(ctx: EngineContext, thread: Thread, department: str, person: int) -> str:
@@ -92,7 +97,7 @@ def _move_pings(ctx: EngineContext, thread: Thread, mover: int | None) -> None:
             already_there += 1
         elif ping.helper == mover:
             waves.end_pings(ctx, [ping], "passed")
-        elif not thread.urgent and not departments & fallbacks:
+        elif not (thread.urgent or ping.reason in ("assigned", "chosen") or departments & fallbacks):
             waves.end_pings(ctx, [ping], "cancelled")
     waves.restart(ctx, thread, with_peers=False)
     ctx.store.threads.update(thread, doctors_owed=max(ctx.policy.wave_size - already_there, 0))

@@ -1,10 +1,11 @@
 """Finds free helpers for the pings that questions are owed, the most pressing question first."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from bot.core.context import WriteContext
 from bot.matching.candidate_pool import MatchQuery, furthest_ahead
-from bot.matching.free_helpers import Circle, FreeHelpers, query_for
+from bot.matching.free_helpers import MOST_PINGS_PER_THREAD, Circle, FreeHelpers, query_for
 from bot.matching.languages import reads
 from bot.matching.live_engines import EngineContext
 from bot.questions import waves
@@ -36,17 +37,14 @@ def send_ping(
     reason: PingReason,
     merits: Sequence[Reason | Part] = (),
 ) -> None:
-    ctx.store.pings.add(
-        Ping(
-            thread=thread.id,
-            helper=helper,
-            role=role,
-            reason=reason,
-            merits=list(merits),
-            department=thread.department,
-            sent_at=ctx.clock(),
-        )
-    )
+    """Pings a helper. One whom the bot has already pinged twice gets their last ping back, without a sound."""
+    earlier = [ping for ping in ctx.store.pings.of_thread(thread.id) if ping.helper == helper]
+    fields: dict[str, Any] = {"role": role, "reason": reason, "merits": list(merits), "department": thread.department}
+    is_pestering = len(earlier) >= MOST_PINGS_PER_THREAD and reason not in ("assigned", "chosen") and not thread.urgent
+    if is_pestering:
+        ctx.store.pings.update(earlier[-1], state="open", sent_at=ctx.clock(), **fields)
+    else:
+        ctx.store.pings.add(Ping(thread=thread.id, helper=helper, sent_at=ctx.clock(), **fields))
     if role == "doctor":
         waiting = None if thread.waiting == "nobody-free" else thread.waiting
         ctx.store.threads.update(thread, doctors_owed=max(thread.doctors_owed - 1, 0), waiting=waiting)
@@ -56,7 +54,7 @@ def send_ping(
 
 
 def _ping_doctors(ctx: EngineContext, helpers: FreeHelpers, thread: Thread) -> None:
-    circles: list[Circle] = ["department", "nearby", "urgent"] if thread.urgent else ["department", "nearby"]
+    circles: list[Circle] = ["department", "nearby", "urgent", "woken"] if thread.urgent else ["department", "nearby"]
     for circle in circles:
         if thread.doctors_owed and (free := helpers.for_thread(thread, "doctor", circle)):
             _ping_best(ctx, helpers, thread, "doctor", free, circle)

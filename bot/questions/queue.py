@@ -30,14 +30,14 @@ def send_queue(ctx: EngineContext, person: int, silent: bool = False) -> bool:
     """Sends nothing, and says so, if nothing is waiting for them."""
     _ = ctx.i18n.for_reader(person)
     moderates = person in ctx.roles.moderators()
-    waiting = (t for t in ctx.store.threads.needing_a_doctor() if moderates or _may_take(ctx, person, t))
+    waiting = (t for t in ctx.store.threads.needing_a_doctor() if moderates or may_take(ctx, person, t))
     threads = list(islice(waiting, MOST_SHOWN + 1))
     lines: list[Line | str] = [bold(_("Waiting for an answer"))]
     buttons = []
     for thread in threads[:MOST_SHOWN]:
         text = preview(ctx.store.history[thread.question].full_text)
         lines += [bold(("🚨 " if thread.urgent else "") + heading(ctx, thread, _)), quote(text)]
-        if _may_take(ctx, person, thread):
+        if may_take(ctx, person, thread):
             buttons.append([button(_("Take #{number}").format(number=thread.id), "claim", thread.id)])
     more = _("More are waiting behind these.") if len(threads) > MOST_SHOWN else ""
     if threads:
@@ -53,14 +53,16 @@ def claim(ctx: EngineContext, press: ButtonPress, number: int) -> None:
     thread = permissions.open_thread(ctx.store, number)
     person = press.sender.id
     role = ctx.roles.role_of(person)
-    if role is None or not _may_take(ctx, person, thread):
+    if role is None or not may_take(ctx, person, thread):
         raise Refusal(N_("You already have that question, or it is not one for you."))
-    if len(ctx.store.pings.open_for(person)) >= (ctx.register(press.sender).cap or ctx.policy.open_ping_cap):
+    if not thread.urgent and len(ctx.store.pings.open_for(person)) >= (
+        ctx.register(press.sender).cap or ctx.policy.open_ping_cap
+    ):
         raise Refusal(N_("You have as many open questions as you can hold. Answer or pass one first."))
     send_ping(ctx, thread, ctx.register(press.sender).id, role, "chosen")
 
 
-def _may_take(ctx: EngineContext, person: int, thread: Thread) -> bool:
+def may_take(ctx: EngineContext, person: int, thread: Thread) -> bool:
     member = ctx.store.members.of_person(person)
     if member is None or person == thread.asker or not ctx.roles.may_help(person, thread):
         return False

@@ -2,14 +2,15 @@
 
 from bot.core import permissions
 from bot.core.events import ButtonPress
+from bot.core.messenger import askers_place
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
-from bot.questions import waves
+from bot.questions import answering
 from bot.questions.messages.answer import attribution
-from bot.questions.scoring import rescore
-from storage.tables.outbox import MessageKind
-from storage.tables.replies import Reply
+from storage.rich_text import RichText
+from storage.tables.outbox import MessageKind, Priority
+from storage.tables.replies import Reply, columns_of
 
 
 def retract(ctx: EngineContext, press: ButtonPress, id: int) -> str:
@@ -22,22 +23,25 @@ def retract(ctx: EngineContext, press: ButtonPress, id: int) -> str:
 
 def take_down(ctx: EngineContext, reply: Reply, hidden: bool) -> None:
     thread = ctx.store.threads[reply.thread]
-    was_accepted = any(one.accepted and one.id == reply.answer for one in ctx.store.history[thread.question].answers)
+    place = askers_place(thread, reply.private)
+    counted = reply.counts
+    was_read = reply.stands
     report = reply.report and "settled"
-    ctx.store.replies.update(reply, retracted=True, hidden=hidden, score=None, words=[], report=report)
-    ctx.store.history.remove_answer(thread.question, reply.answer)
-    rescore(ctx, thread)
+    ctx.store.replies.update(
+        reply, retracted=True, hidden=hidden, score=None, words=[], report=report, **columns_of(RichText())
+    )
+    answering.withdraw_effects(ctx, reply, counted)
     _ = ctx.i18n.for_reader(thread.asker)
     if hidden:
         words = _("A moderator removed the answer to #{number} from {who}. Please do not rely on it.")
     else:
         words = _("The answer to #{number} from {who} was retracted. Please do not rely on it.")
     notice = words.format(number=thread.id, who=attribution(reply, _, signed=False))
-    ctx.messenger.tell_asker(thread, notice)
-    # Its own message is redrawn, unless it is in a chat that the thread has since left.
-    strays = [post for post in ctx.store.outbox.about(MessageKind.ANSWER, reply.id) if post.chat != thread.chat]
+    if was_read:
+        ctx.messenger.send_to(
+            place, notice, MessageKind.CORRECTION, reply.id, thread=thread.id, priority=Priority.CORRECTION, anew=True
+        )
+    # Its own message is brought up to date with the thread's, unless it is in a chat that the thread has since left.
+    strays = [post for post in ctx.store.outbox.about(MessageKind.ANSWER, reply.id) if post.chat != place.chat]
     for post in ctx.store.outbox.about(MessageKind.CORRECTION, reply.id) + strays:
-        ctx.messenger.rewrite(post, notice)
-    doctors_left = any(other.role == "doctor" for other in ctx.store.replies.visible_in(thread.id))
-    if not doctors_left and (was_accepted or (thread.state == "open" and not thread.needs_doctor)):
-        waves.restart(ctx, thread, with_peers=False)
+        ctx.messenger.rewrite(post, notice, Priority.CORRECTION)

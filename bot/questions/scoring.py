@@ -19,7 +19,7 @@ def rescore(ctx: EngineContext, thread: Thread) -> None:
     except Exception:  # an answer without a score is far better than no answer
         log.exception("The answers to #%d could not be scored", thread.id)
         return
-    for reply in ctx.store.replies.visible_in(thread.id):
+    for reply in ctx.store.replies.answers_in(thread.id):
         score = scores[reply.answer]
         details = {"trained": trained, "reasons": list(score.reasons), "words": list(score.words)}
         ctx.store.replies.update(reply, score=score.probability, **details)
@@ -27,5 +27,5 @@ def rescore(ctx: EngineContext, thread: Thread) -> None:
 
 def all_score_low(ctx: ReadContext, thread: Thread) -> bool:
     """Returns whether a trained model gives every answer a low score."""
-    replies = ctx.store.replies.visible_in(thread.id)
+    replies = ctx.store.replies.answers_in(thread.id)
     return bool(replies) and all(reply.trained and (reply.score or 0) < ctx.policy.low_score for reply in replies)

@@ -1,12 +1,14 @@
 """Brings a changed thread's messages up to date in every chat."""
 
 from bot.core.context import WriteContext
-from bot.questions.messages.answer import answer_message, receipt
-from bot.questions.messages.card import card
+from bot.core.messenger import Place, askers_place
+from bot.questions.messages.answer import receipt, reply_message
+from bot.questions.messages.card import card, priority_of
+from bot.questions.messages.follow_up import follow_up_message, follow_up_receipt
 from bot.questions.messages.moderator_summary import summary_message
-from bot.questions.messages.ping import follow_up_message, is_readable, is_shown_in_ping, ping_message
+from bot.questions.messages.ping import is_readable, is_shown_in_ping, ping_message
 from storage.store import Store
-from storage.tables.outbox import MessageKind
+from storage.tables.outbox import MessageKind, Priority
 from storage.tables.threads import Thread
 
 
@@ -26,9 +28,12 @@ def sync_pings(ctx: WriteContext, thread: Thread) -> None:
             MessageKind.PING,
             ping.id,
             thread=thread.id,
-            urgent=thread.urgent,
+            priority=priority_of(thread) if ping.state == "open" else Priority.ROUTINE,
             edit_only=not is_readable(ctx, ping, thread),
         )
+
+
+def sync_follow_ups(ctx: WriteContext, thread: Thread) -> None:
     for follow_up in ctx.store.follow_ups.of_thread(thread.id):
         for helper in _follow_up_readers(ctx.store, follow_up.id):
             message = follow_up_message(ctx, follow_up, thread, helper)
@@ -36,6 +41,8 @@ def sync_pings(ctx: WriteContext, thread: Thread) -> None:
             ctx.messenger.send(
                 helper, message, MessageKind.FOLLOW_UP, follow_up.id, thread=thread.id, edit_only=taken_back
             )
+        for post in ctx.store.outbox.about(MessageKind.FOLLOW_UP_RECEIPT, follow_up.id):
+            ctx.messenger.rewrite(post, follow_up_receipt(ctx, follow_up, thread))
 
 
 def sync_askers_attachments(ctx: WriteContext, thread: Thread) -> None:
@@ -55,32 +62,36 @@ def sync_askers_attachments(ctx: WriteContext, thread: Thread) -> None:
         allowed = told | {ping.helper for ping in pings}
         for attachment in attachments:
             for helper in told | {ping.helper for ping in pings if ping.state == "open"}:
-                ctx.messenger.copy(helper, attachment, thread)
+                ctx.messenger.copy(attachment, Place(helper), thread.id, priority_of(thread))
             ctx.messenger.take_back_copies(attachment, allowed)
 
 
-def sync_answers(ctx: WriteContext, thread: Thread) -> None:
-    replies = ctx.store.replies.of_thread(thread.id)
-    answers = {answer.id: answer for answer in ctx.store.history[thread.question].answers} if replies else {}
-    for reply in replies:
-        ctx.messenger.send(
-            thread.chat,
-            answer_message(ctx, reply, answers.get(reply.answer), thread),
-            MessageKind.ANSWER,
-            reply.id,
-            thread=thread.id,
-            topic=thread.topic,
-            reply_to=reply.message if reply.chat == thread.chat else thread.message,
-            urgent=thread.urgent,
-            edit_only=reply.retracted,
-        )
+def sync_replies(ctx: WriteContext, thread: Thread) -> None:
+    for reply in ctx.store.replies.of_thread(thread.id):
+        is_in_the_open = reply.chat == thread.chat
+        is_gone = reply.retracted or reply.delivery == "refused"
+        place = askers_place(thread, reply.private)
+        priority = Priority.EMERGENCY if thread.urgent else Priority.ANSWER
+        if is_gone or ctx.store.outbox.about(MessageKind.CORRECTION, reply.id):
+            priority = Priority.CORRECTION
+        # What was said in the open needs a message of the bot's only for its Accept button.
+        if reply.kind == "answer" or not is_in_the_open:
+            ctx.messenger.send_to(
+                place._replace(message=reply.message) if is_in_the_open else place,
+                reply_message(ctx, reply, thread),
+                MessageKind.ANSWER,
+                reply.id,
+                thread=thread.id,
+                priority=priority,
+                edit_only=is_gone,
+            )
         for attachment in ctx.store.attachments.anchored_at(reply.chat, reply.message):
-            if reply.retracted:
-                ctx.messenger.take_back_copies(attachment, set())
-            elif reply.chat != thread.chat:
-                ctx.messenger.copy(thread.chat, attachment, thread)
+            if is_gone:
+                ctx.messenger.take_back_copies(attachment)
+            elif not is_in_the_open:
+                ctx.messenger.copy(attachment, place, thread.id, priority)
         if reply.chat > 0:
-            message = receipt(reply, ctx.i18n.for_reader(reply.sender))
+            message = receipt(ctx, reply, thread)
             ctx.messenger.send(
                 reply.chat, message, MessageKind.RECEIPT, reply.id, thread=thread.id, reply_to=reply.message
             )
@@ -89,7 +100,7 @@ def sync_answers(ctx: WriteContext, thread: Thread) -> None:
 def sync_summaries(ctx: WriteContext, thread: Thread) -> None:
     store = ctx.store
     moderators = ctx.roles.moderators()
-    answered = store.replies.of_thread(thread.id) or store.outbox.about(MessageKind.SCORES, thread.id)
+    answered = store.replies.answers_in(thread.id) or store.outbox.about(MessageKind.SCORES, thread.id)
     # Patients never see scores, even when they are moderators.
     for moderator in set(moderators) - {thread.asker} if answered else ():
         message = summary_message(ctx, thread, ctx.i18n.for_reader(moderator), silent=True)

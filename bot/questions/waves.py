@@ -1,6 +1,7 @@
 """How many pings a question is owed. `dispatch` finds the people."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from bot.core.context import WriteContext
 from bot.questions.messages.moderator_summary import send_summary
@@ -9,8 +10,24 @@ from storage.tables.threads import Ping, PingState, Thread, Waiting
 
 
 def restart(ctx: WriteContext, thread: Thread, with_peers: bool = True) -> None:
-    ctx.store.threads.update(thread, state="open", needs_doctor=True, wave=0, waiting=None, active_at=ctx.clock())
+    """Starts from the first wave, and reopens the question if it had ended."""
+    ctx.store.threads.update(
+        thread, state="open", office=False, needs_doctor=True, wave=0, waiting=None, active_at=ctx.clock()
+    )
     _send(ctx, thread, with_peers)
+
+
+def postpone(ctx: WriteContext, thread: Thread, wait: timedelta) -> None:
+    """Holds the next wave back while a clinician is talking with the asker. An emergency's waves go on."""
+    if thread.state == "open" and thread.needs_doctor and not thread.urgent:
+        ctx.store.threads.update(thread, next_wave_at=ctx.clock() + wait, doctors_owed=0, waiting=None)
+        ctx.changes.touch(thread.id)
+
+
+def resume(ctx: WriteContext, thread: Thread) -> None:
+    """Ends any postponement."""
+    if thread.next_wave_at:
+        ctx.store.threads.update(thread, next_wave_at=min(thread.next_wave_at, ctx.clock() + ctx.policy.wave_gap))
 
 
 def advance(ctx: WriteContext, thread: Thread) -> None:
@@ -49,6 +66,7 @@ def replace_ping(ctx: WriteContext, ping: Ping, state: PingState) -> None:
     thread = ctx.store.threads[ping.thread]
     if ping.state == "open" and ping.role == "doctor" and thread.needs_doctor:
         ctx.store.threads.update(thread, doctors_owed=min(thread.doctors_owed + 1, ctx.policy.wave_size))
+        resume(ctx, thread)
     elif ping.state == "open" and ping.role == "peer" and thread.open_to_peers:
         ctx.store.threads.update(thread, peers_owed=min(thread.peers_owed + 1, ctx.policy.wave_size))
     end_pings(ctx, [ping], state)
@@ -68,9 +86,13 @@ def report_waiting(ctx: WriteContext, thread: Thread, why: Waiting) -> None:
     # A card that has yet to go out says so itself. An edit to an older one would notify nobody.
     if ctx.store.outbox.about(MessageKind.CARD, thread.id):
         _ = ctx.i18n.for_reader(thread.asker)
-        words = _(
-            "No doctor has answered #{number} yet, and I have told the moderators. It stays in the queue. "
-            "If things get worse or you are worried, please see a doctor or call {emergency}."
+        if ctx.store.replies.has_doctors_answer(thread.id):
+            news = _("I have found no other doctor for #{number} yet, and have told the moderators.")
+        else:
+            news = _("No doctor has answered #{number} yet, and I have told the moderators.")
+        advice = _(
+            "It stays in the queue. If things get worse or you are worried, please see a doctor or call {emergency}."
         )
-        ctx.messenger.tell_asker(thread, words.format(number=thread.id, emergency=ctx.i18n.emergency_number(_)))
+        words = f"{news} {advice}".format(number=thread.id, emergency=ctx.i18n.emergency_number(_))
+        ctx.messenger.tell_asker(thread, words)
     send_summary(ctx, thread)

@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from bot.conversation import drafts
+from bot.conversation import handled, moving
 from bot.core.context import WriteContext
 from bot.core.translation import N_
 from bot.emergencies import alerts, doubts
-from bot.questions import closing, waves
+from bot.questions import answering, closing, waves
 
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
 REMEMBER_UPDATES = timedelta(days=2)
@@ -46,7 +46,9 @@ def _tidy(ctx: WriteContext) -> None:
 DEADLINES = (
     alerts.remind_moderators,
     doubts.drop_old,
-    drafts.place_overdue,
+    moving.place_overdue,
+    answering.remind_clinicians,
+    handled.drop_old,
     closing.close_idle,
     waves.release_expired,
     _send_waves,

@@ -10,9 +10,17 @@ from typing import TypeVar
 from bot.core.context import Changes
 from bot.core.translation import N_
 from bot.emergencies.alerts import sync_alerts
+from bot.emergencies.taking import release_orphaned
 from bot.matching.live_engines import EngineContext
 from bot.questions.dispatch import dispatch
-from bot.questions.sync_messages import sync_answers, sync_askers_attachments, sync_card, sync_pings, sync_summaries
+from bot.questions.sync_messages import (
+    sync_askers_attachments,
+    sync_card,
+    sync_follow_ups,
+    sync_pings,
+    sync_replies,
+    sync_summaries,
+)
 from storage.database import is_unavailable
 from storage.tables.outbox import MessageKind
 from storage.tables.threads import Thread
@@ -78,6 +86,7 @@ class TransactionRunner:
 
 
 def _finish_work(ctx: EngineContext) -> None:
+    release_orphaned(ctx)
     if ctx.changes.dispatch_due:
         dispatch(ctx)
     for number in sorted(ctx.changes.threads):
@@ -86,7 +95,8 @@ def _finish_work(ctx: EngineContext) -> None:
             sync_card,
             sync_pings,
             sync_askers_attachments,
-            sync_answers,
+            sync_follow_ups,
+            sync_replies,
             sync_summaries,
             sync_alerts,
         ):

@@ -3,7 +3,8 @@
 from itertools import count
 
 from bot.sandbox.message import ChatMessage
-from bot.sandbox.text import COMMAND
+from bot.sandbox.person import LINKED_CHANNEL
+from bot.sandbox.text import COMMAND, Text
 from bot.sandbox.wire import ApiError, Json, present
 from bot.sandbox.world import BOT_USERNAME, Chat, World
 
@@ -44,6 +45,16 @@ class Group(Chat):
         self._message_ids = count(1)
         self.world.register(self)
         self._announce(ADMINISTRATOR, migrate_from_chat_id=old_id)
+
+    def channel_post(self, text: str) -> ChatMessage:
+        """Posts from the linked channel. Its comments are replies to what this returns."""
+        channel = {"id": FIRST_SUPERGROUP_ID - 999, "type": "channel", "title": self.title}
+        origin = {"type": "channel", "chat": channel, "message_id": 1, "date": self.world.now()}
+        fields = {"sender_chat": channel, "is_automatic_forward": True, "forward_origin": origin}
+        message = self.post(LINKED_CHANNEL, Text.as_delivered(text), extra_fields=fields)
+        if self.bot_sees(message):
+            self.world.updates.offer("message", message.as_json())
+        return message
 
     def remove_bot(self) -> None:
         self._member_ids.discard(self.world.bot_id)

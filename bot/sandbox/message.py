@@ -77,12 +77,12 @@ class ChatMessage:
     def button(self, label: str) -> Json | None:
         return next((button for row in self.keyboard for button in row if label in button["text"]), None)
 
-    def revise(self, content: Text, html_source: str | None, markup: Json) -> None:
+    def revise(self, content: Text, html_source: str | None, markup: Json, now: int) -> None:
         self.content = content
         self.html_source = html_source
         self.markup = markup
         self.edits += 1
-        self.edit_date = unix_time()
+        self.edit_date = now
 
     def as_json(self, *, nested: bool = False) -> Json:
         # Inside a topic, a message that replies to nothing points at the topic's creation.

@@ -42,7 +42,10 @@ class Messaging:
         return self._send(request, parse(request.caption, request.parse_mode), None, {"document": document}).as_json()
 
     async def copy_message(self, request: CopyMessage) -> Json:
-        original = _existing(self._world.known_chat(request.from_chat_id), request.message_id, "copy")
+        # Telegram checks the source first, and its errors do not say which chat they are about.
+        source = self._world.known_chat(request.from_chat_id)
+        source.check_bot_may_read()
+        original = _existing(source, request.message_id, "copy")
         content = original.content
         html_source = original.html_source
         if request.caption is not None and original.has_caption:
@@ -76,6 +79,7 @@ class Messaging:
     def _send(self, request: NewMessage, content: Text, html_source: str | None, fields: Json) -> ChatMessage:
         markup = checked_markup(request.reply_markup)
         chat = self._world.writable_chat(request.chat_id)
+        chat.check_media(fields)
         reply_to = _reply_target(chat, request.reply_parameters)
         topic_root = chat.topic_root(request.message_thread_id, reply_to)
         self._count_towards_flood(chat.id)
@@ -104,7 +108,7 @@ class Messaging:
                 "are exactly the same as a current content and reply markup of the message"
             )
         self._count_towards_flood(message.chat_id)
-        message.revise(content, html_source, markup)
+        message.revise(content, html_source, markup, self._world.now())
         return message.as_json()
 
     def _count_towards_flood(self, chat_id: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.sandbox.message import ChatMessage
+from bot.sandbox.message import MEDIA, ChatMessage
 from bot.sandbox.text import Text
 from bot.sandbox.wire import ApiError, Json
 from bot.sandbox.world import BOT_USERNAME, Chat, Press, World
@@ -56,11 +56,33 @@ class Person(Chat):
         self._tell_bot("message", message)
         return message
 
-    def edit(self, message: ChatMessage, text: str) -> None:
+    def edit(self, message: ChatMessage, text: str, **fields: Any) -> None:
+        """Edits its text, and any fields that are given, such as `entities` or a new `photo`."""
         if message.sender_id != self.id:
             raise ValueError(f"{self.name} did not write {message}")
-        message.revise(Text.as_delivered(text), None, {})
+        replaced = {"entities", "caption_entities", *(MEDIA if fields.keys() & MEDIA else ())}
+        message.extra_fields = {
+            name: value for name, value in message.extra_fields.items() if name not in replaced
+        } | fields
+        message.revise(Text.as_delivered(text), None, {}, self.world.now())
         self._tell_bot("edited_message", message)
+
+    def edit_nothing(self, message: ChatMessage) -> None:
+        """Reports an edit in which nothing has changed, as Telegram does when somebody reacts to a message."""
+        self._tell_bot("edited_message", message)
+
+    def delete(self, message: ChatMessage) -> None:
+        """Deletes it. The bot is not told."""
+        self.world.chats[message.chat_id].history.remove(message)
+
+    def forward(self, message: ChatMessage, chat: Chat | None = None) -> ChatMessage:
+        origin = {"type": "user", "sender_user": message.sender, "date": message.date}
+        carried = {name: value for name, value in message.extra_fields.items() if name in (*MEDIA, "entities")}
+        return self.say(message.text, chat, forward_origin=origin, **carried)
+
+    def refuse_voice(self) -> None:
+        """Turns on the privacy setting that keeps voice and video notes out."""
+        self.refused_media |= {"voice", "video_note"}
 
     def press(self, message: ChatMessage, label: str) -> Press:
         if not (button := message.button(label)):

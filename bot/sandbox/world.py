@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -11,10 +13,11 @@ from bot.sandbox.menus import CommandMenus
 from bot.sandbox.message import ChatMessage
 from bot.sandbox.text import Text
 from bot.sandbox.updates import UpdateQueue
-from bot.sandbox.wire import ApiError, Json, present, unix_time
+from bot.sandbox.wire import ApiError, Json, present
 
 BOT_NAME = "CareRelay"
 BOT_USERNAME = "carerelay_bot"
+MEDIA_NAMES = {"voice": "voice notes", "video_note": "video notes", "audio": "music"}
 
 
 @dataclass
@@ -27,6 +30,8 @@ class World:
     """Everything that Telegram would know."""
 
     def __init__(self, bot_id: int, privacy_mode: bool) -> None:
+        self.clock: Callable[[], float] = time.time
+        """Gives the dates of messages, in Unix time."""
         self.bot_id = bot_id
         self.bot_user = {"id": bot_id, "is_bot": True, "first_name": BOT_NAME, "username": BOT_USERNAME}
         self.privacy_mode = privacy_mode
@@ -40,6 +45,9 @@ class World:
         if chat.id in self.chats:
             raise ValueError(f"The id {chat.id} is taken")
         self.chats[chat.id] = chat
+
+    def now(self) -> int:
+        return int(self.clock())
 
     def free_id(self, first: int) -> int:
         return next(id for id in count(first, 1 if first > 0 else -1) if id not in self.chats)
@@ -67,6 +75,8 @@ class Chat(ABC):
         self.world = world
         self.id = id
         self.history: list[ChatMessage] = []
+        self.refused_media: set[str] = set()
+        """The kinds, such as `voice`, that the bot may not send here."""
         self.topics: dict[int, ChatMessage] = {}
         self._message_ids = count(1)
         world.register(self)
@@ -76,6 +86,17 @@ class Chat(ABC):
 
     @abstractmethod
     def check_bot_may_write(self) -> None: ...
+
+    def check_bot_may_read(self) -> None:
+        """Refuses a copy from here."""
+        if self.id < 0:
+            self.check_bot_may_write()
+
+    def check_media(self, fields: Json) -> None:
+        for kind in self.refused_media & fields.keys():
+            if self.id > 0:
+                raise ApiError.bad_request("VOICE_MESSAGES_FORBIDDEN")
+            raise ApiError.bad_request(f"not enough rights to send {MEDIA_NAMES.get(kind, kind + 's')} to the chat")
 
     @abstractmethod
     def has_member(self, user_id: int) -> bool: ...
@@ -103,13 +124,17 @@ class Chat(ABC):
         return self.topics[topic]
 
     def post(self, sender: Json, content: Text, **details: Any) -> ChatMessage:
-        message = ChatMessage(next(self._message_ids), self.as_json(), sender, content, **details)
+        message = ChatMessage(
+            next(self._message_ids), self.as_json(), sender, content, date=self.world.now(), **details
+        )
         self.history.append(message)
         return message
 
     def _announce(self, actor: Json, **fields: Any) -> ChatMessage:
         """Sends the bot a service message, whatever its privacy mode. It stays out of the history."""
-        message = ChatMessage(next(self._message_ids), self.as_json(), actor, Text(), extra_fields=fields)
+        message = ChatMessage(
+            next(self._message_ids), self.as_json(), actor, Text(), extra_fields=fields, date=self.world.now()
+        )
         self.world.updates.offer("message", message.as_json())
         return message
 
@@ -119,5 +144,5 @@ class Chat(ABC):
 
         change = {"old_chat_member": membership(old), "new_chat_member": membership(new)}
         self.world.updates.offer(
-            "my_chat_member", {"chat": self.as_json(), "from": actor, "date": unix_time()} | change
+            "my_chat_member", {"chat": self.as_json(), "from": actor, "date": self.world.now()} | change
         )

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import warnings
 from collections.abc import Awaitable, Callable
 
 from telegram import Bot, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
 from telegram.error import BadRequest, NetworkError, RetryAfter
 from telegram.request import HTTPXRequest
+from telegram.warnings import PTBUserWarning
 
 from bot.conversation.commands import COMMANDS
 from bot.core.translation import Catalogues
@@ -18,6 +20,8 @@ SECONDS_BETWEEN_TRIES = 5
 
 
 def make_bot(token: str, api_url: str, read_timeout: float) -> Bot:
+    # Some calls are made for plain dictionaries, on purpose.
+    warnings.filterwarnings("ignore", "Please use 'Bot\\.", PTBUserWarning)
     base = api_url.rstrip("/")
     request = HTTPXRequest(connection_pool_size=64, read_timeout=read_timeout, pool_timeout=10)
     # Updates are fetched with `request` too; sharing it saves loading the certificates twice.

@@ -17,7 +17,16 @@ from bot.questions import admission
 from bot.runtime.activity import LastActivity
 from bot.runtime.transactions import Signal, TransactionRunner
 from bot.telegram import flood
-from bot.telegram.parsing import GONE, chat_addressing_us, parse_update, private_sender
+from bot.telegram.early_advice import EarlyAdvice
+from bot.telegram.parsing import (
+    GONE,
+    chat_addressing_us,
+    is_plain_talk,
+    is_pressing,
+    parse_update,
+    private_sender,
+    sender_of,
+)
 from storage.tables.inbox import Received
 
 log = logging.getLogger(__name__)
@@ -35,13 +44,15 @@ class NextUpdate(NamedTuple):
 
 
 class Intake:
-    def __init__(self, bot: Bot, runner: TransactionRunner, activity: LastActivity) -> None:
+    def __init__(self, bot: Bot, runner: TransactionRunner, early: EarlyAdvice, activity: LastActivity) -> None:
         self._bot = bot
         self._runner = runner
         self._activity = activity
+        self.early = early
         self._arrived = Signal()
 
     async def receive(self, updates: list[dict[str, Any]]) -> None:
+        self.early.notice(updates)
         await self._runner.write(partial(_store, updates))
         self._arrived.set()
 
@@ -96,7 +107,7 @@ class Intake:
 
 def _store(updates: list[dict[str, Any]], ctx: WriteContext) -> None:
     for update in updates:
-        ctx.store.inbox.receive(update, ctx.clock(), pressing=chat_addressing_us(update) is not None)
+        ctx.store.inbox.receive(update, ctx.clock(), is_pressing(update), sender_of(update), is_plain_talk(update))
 
 
 def _next(ctx: ReadContext) -> NextUpdate:

@@ -1,11 +1,13 @@
 """From Telegram's updates to the bot's own events."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from telegram.constants import ChatMemberStatus, ChatType, MessageAttachmentType
 
 from bot.core.events import ButtonPress, ChatEvent, Departure, GroupMoved, IncomingMessage, Media, Reachability, Sender
+from bot.telegram.formatting import rich_text
 from bot.telegram.update_fields import CallbackQuery, MessageFields, Update, UserFields
 
 ALLOWED_UPDATES = list(Update.model_fields)
@@ -13,8 +15,9 @@ ALLOWED_UPDATES = list(Update.model_fields)
 _NOT_TEXT = {*map(str, MessageAttachmentType), "rich_message"}
 # An animation comes with a `document` too.
 _RELAYED = ("photo", "video", "animation", "voice", "video_note", "audio", "document")
+_PERSONAL = ("location", "contact", "sticker")
 GONE = (ChatMemberStatus.BANNED, ChatMemberStatus.LEFT)
-_COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@([A-Za-z0-9_]+))?(.*)", re.DOTALL)
+_COMMAND = re.compile(r"\s*/([A-Za-z0-9_]+)(?:@([A-Za-z0-9_]+))?(.*)", re.DOTALL)
 
 
 def parse_update(raw: dict[str, Any], bot_username: str) -> ChatEvent | None:
@@ -27,7 +30,7 @@ def parse_update(raw: dict[str, Any], bot_username: str) -> ChatEvent | None:
         if left := message.left_chat_member:
             return Departure(message.chat.id, left.id, removed=bool(message.user and message.user.id != left.id))
         incoming = _incoming(message, bot_username, edited=update.message is None)
-        return incoming if incoming.text or incoming.command or incoming.unreadable else None
+        return incoming if incoming.content.text or incoming.command or incoming.unreadable else None
     if update.callback_query:
         return _press(update.callback_query, bot_username)
     if change := update.my_chat_member:
@@ -52,6 +55,27 @@ def chat_addressing_us(raw: dict[str, Any]) -> int | None:
     return private_sender(raw)
 
 
+def sender_of(raw: dict[str, Any]) -> int | None:
+    match raw.get("message") or raw.get("edited_message") or raw.get("callback_query"):
+        case {"from": {"id": int(sender)}} if abs(sender) < 2**53:
+            return sender
+    return None
+
+
+def is_pressing(raw: dict[str, Any]) -> bool:
+    """Returns whether somebody is waiting for the bot itself."""
+    is_private_edit = private_sender({"message": raw.get("edited_message")}) is not None
+    return chat_addressing_us(raw) is not None or "callback_query" in raw or is_private_edit
+
+
+def is_plain_talk(raw: dict[str, Any]) -> bool:
+    """Returns whether it is a new text in a group, and neither a command nor a reply."""
+    match raw:
+        case {"message": {"chat": {"id": int(chat)}, "text": str(text)} as message}:
+            return chat < 0 and not text.startswith("/") and "reply_to_message" not in message
+    return False
+
+
 def _sender(user: UserFields) -> Sender:
     return Sender(user.id, " ".join(f"{user.first_name} {user.last_name}".split()), user.language_code)
 
@@ -61,37 +85,49 @@ def _topic(message: MessageFields) -> int | None:
     return message.message_thread_id if message.is_topic_message else None
 
 
-def _media(message: MessageFields) -> Media | None:
+def _media(message: MessageFields, kinds: Sequence[str]) -> Media | None:
     fields = message.model_extra or {}
-    if kind := next((kind for kind in _RELAYED if kind in fields), None):
-        seconds = fields[kind].get("duration", 0) if kind == "voice" else 0
-        return Media(kind, message.media_group_id, seconds)
-    return None
+    if (kind := next((kind for kind in kinds if kind in fields), None)) is None:
+        return None
+    # A photo comes as a list of its sizes.
+    file: dict[str, Any] = next(reversed(fields[kind]), {}) if isinstance(fields[kind], list) else fields[kind]
+    seconds = file.get("duration", 0) if kind == "voice" else 0
+    return Media(kind, message.media_group_id, seconds, str(file.get("file_unique_id", "")))
 
 
 def _incoming(message: MessageFields, bot_username: str, edited: bool = False) -> IncomingMessage:
-    text = (message.text or message.caption).strip()
-    command = None
-    if (match := _COMMAND.match(text)) and (match[2] or bot_username).lower() == bot_username.lower():
-        command = match[1].lower()
-        text = match[3].strip()
+    text = message.text or message.caption
+    forwarded = message.forward_origin is not None
+    # A forwarded command is somebody else's words, and not an order from whoever forwards it.
+    match = None if forwarded else _COMMAND.match(text)
+    command = match if match and (match[2] or bot_username).lower() == bot_username.lower() else None
+    content = rich_text(text, message.entities or message.caption_entities, command.start(3) if command else 0)
     user = message.user
     replied = message.reply_to_message
+    # In a topic or among a channel's comments, a message that replies to nothing still points at the first one.
+    if replied and (replied.forum_topic_created or replied.is_automatic_forward):
+        replied = None
     return IncomingMessage(
         chat=message.chat.id,
         message=message.message_id or None,
         # With sender_chat, `from` is a stand-in that all anonymous senders share.
         sender=_sender(user) if user and not user.is_bot and not message.sender_chat else None,
-        text=text,
+        text=content.text,
+        formatting=content.runs,
+        quotation=rich_text(message.quote.text, message.quote.entities),
+        replies_elsewhere=message.external_reply is not None,
+        forwarded=forwarded,
         topic=_topic(message),
         chat_title=message.chat.title,
-        command=command,
+        command=command[1].lower() if command else None,
         sent_at=message.date,
-        media=_media(message),
+        media=_media(message, _RELAYED),
+        personal_media=_media(message, _PERSONAL),
         unreadable=not _NOT_TEXT.isdisjoint(message.model_extra or ()),
-        edited=edited,
-        # In a topic, a message that replies to nothing still points at the topic's creation.
-        reply_to=_incoming(replied, bot_username) if replied and not replied.forum_topic_created else None,
+        buttons=[one.callback_data.partition(":")[0] for row in message.reply_markup.inline_keyboard for one in row],
+        from_bot=bool(user and user.username.lower() == bot_username.lower()),
+        edited_at=(message.edit_date or message.date or 1) if edited else 0,
+        reply_to=_incoming(replied, bot_username) if replied else None,
     )
 
 

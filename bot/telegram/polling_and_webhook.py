@@ -1,15 +1,16 @@
 """The two ways that updates arrive. PTB's own poller confirms updates before they are stored, so it is not used."""
 
 import asyncio
+import contextlib
 import hmac
 import logging
 import secrets
-import warnings
+from itertools import count
+from typing import Any
 
 from aiohttp import web
 from telegram import Bot
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
-from telegram.warnings import PTBUserWarning
 
 from bot.runtime.activity import LastActivity
 from bot.telegram.intake import Intake
@@ -20,13 +21,14 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 25
 LONGEST_BACKOFF = 30
+SECONDS_BETWEEN_LOOKS = 0.3
+QUICK_LOOKS = 200
 WEBHOOK_PATH = "/telegram"
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 
 
 async def poll(bot: Bot, intake: Intake, activity: LastActivity) -> None:
     # Plain dictionaries, because one update that PTB cannot parse would fail the whole batch for ever.
-    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
     offset = None
     backoff = 0.5
     while True:
@@ -42,11 +44,27 @@ async def poll(bot: Bot, intake: Intake, activity: LastActivity) -> None:
             backoff = min(2 * backoff, LONGEST_BACKOFF)
             continue
         if updates:
-            await intake.receive(updates)
+            await _store_while_watching(bot, intake, updates, request)
         activity.polled_at = activity.clock()
         # Ids can start again lower after a quiet week, and an offset kept from before would discard them.
         offset = updates[-1]["update_id"] + 1 if updates else None
         backoff = 0.5
+
+
+async def _store_while_watching(
+    bot: Bot, intake: Intake, updates: list[dict[str, Any]], request: dict[str, Any]
+) -> None:
+    """Stores updates. If that is held up, it keeps looking at newer ones for emergencies, and confirms none."""
+    storing = asyncio.create_task(intake.receive(updates))
+    try:
+        for look in count():
+            await asyncio.wait([storing], timeout=SECONDS_BETWEEN_LOOKS * (1 if look < QUICK_LOOKS else 10))
+            if storing.done():
+                return storing.result()
+            with contextlib.suppress(TelegramError):
+                intake.early.notice(await bot.do_api_request("getUpdates", request | {"timeout": 0}))
+    finally:
+        storing.cancel()
 
 
 class Webhook:

@@ -4,6 +4,10 @@ from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from storage.tables.outbox import Priority
+
+OVERALL_MARGIN = 4
+
 
 class Rate(NamedTuple):
     sends: int
@@ -20,27 +24,31 @@ class Limits:
     chat: Rate = Rate(3, 3.1)  # noqa: RUF009
     group: Rate = Rate(20, 62)  # noqa: RUF009
     overall: Rate = Rate(25, 1.1)  # noqa: RUF009
-    kept_for_emergencies: int = 3
-    """Of a group's minute, so that advice never waits behind a flood of cards."""
+    kept_from: tuple[int, ...] = (0, 3, 5, 5, 8)
+    """By priority, the sends of a group's minute that are kept for more pressing messages."""
 
 
 class RateLimiter:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._overall: deque[float] = deque(maxlen=limits.overall.sends)
+        self._overall: deque[float] = deque(maxlen=limits.overall.sends + OVERALL_MARGIN)
         self._by_chat: dict[int, deque[float]] = {}
         self._held_until: dict[int, float] = {}
         self._tidy_at = 0.0
 
-    def wait(self, chat: int, urgent: bool, now: float) -> float:
+    def wait(self, chat: int, priority: Priority, now: float) -> float:
         """Returns the seconds until a send to this chat is allowed."""
         limits = self._limits
         sent = self._by_chat.get(chat, deque())
-        windows = [(self._overall, limits.overall), (sent, limits.chat)]
+        # Advice may use the margin that the rest leave under Telegram's own limits.
+        margin = 1 if priority == Priority.ADVICE else 0
+        windows = [
+            (self._overall, limits.overall.sends + margin * OVERALL_MARGIN, limits.overall.seconds),
+            (sent, limits.chat.sends + margin, limits.chat.seconds),
+        ]
         if chat < 0:
-            spare = 0 if urgent else limits.kept_for_emergencies
-            windows.append((sent, Rate(limits.group.sends - spare, limits.group.seconds)))
-        free_at = [times[-rate.sends] + rate.seconds for times, rate in windows if len(times) >= rate.sends]
+            windows.append((sent, limits.group.sends - limits.kept_from[priority], limits.group.seconds))
+        free_at = [times[-sends] + seconds for times, sends, seconds in windows if len(times) >= sends]
         return max(now, self._held_until.get(chat, now), *free_at) - now
 
     def record(self, chat: int, now: float) -> None:
@@ -48,7 +56,7 @@ class RateLimiter:
         self._overall.append(now)
         if now >= self._tidy_at:
             self._forget_quiet_chats(now)
-        self._by_chat.setdefault(chat, deque(maxlen=max(limits.chat.sends, limits.group.sends))).append(now)
+        self._by_chat.setdefault(chat, deque(maxlen=max(limits.chat.sends + 1, limits.group.sends))).append(now)
 
     def hold(self, chat: int, until: float) -> None:
         self._held_until[chat] = until

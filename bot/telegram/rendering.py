@@ -1,7 +1,5 @@
 """From a row of the outbox to one call of the Bot API."""
 
-from html import escape
-
 from telegram import (
     Bot,
     ForceReply,
@@ -13,9 +11,9 @@ from telegram import (
 )
 from telegram.constants import ParseMode
 
+from bot.telegram.formatting import as_html
 from storage.tables.outbox import Body, Post
 
-_TEMPLATES = {"plain": "{}", "bold": "<b>{}</b>", "italic": "<i>{}</i>", "quote": "<blockquote>{}</blockquote>"}
 # A preview would make Telegram's servers fetch a link from somebody's private question.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
@@ -42,13 +40,14 @@ async def _copy(bot: Bot, post: Post, body: Body) -> int:
         caption=body["caption"],
         message_thread_id=post.topic,
         disable_notification=True,
+        reply_parameters=_replying(post),
     )
     return copy.message_id
 
 
 async def _write(bot: Bot, post: Post, body: Body) -> int:
     """Sends the text, or edits it if it is already out."""
-    text = "\n".join(_TEMPLATES[style].format(escape(line, quote=False)) for line, style in body["lines"])
+    text = as_html(body["lines"])
     rows = [
         [InlineKeyboardButton(label, callback_data=data or None, url=url or None) for label, data, url in row]
         for row in body.get("buttons", [])
@@ -64,14 +63,19 @@ async def _write(bot: Bot, post: Post, body: Body) -> int:
             link_preview_options=_NO_PREVIEW,
         )
         return post.message
-    sent = await bot.send_message(
-        post.chat,
-        text,
-        parse_mode=ParseMode.HTML,
-        reply_markup=ForceReply(selective=post.chat < 0) if body.get("asks_for_reply") else keyboard,
-        link_preview_options=_NO_PREVIEW,
-        disable_notification=body["silent"],
-        message_thread_id=post.topic,
-        reply_parameters=ReplyParameters(post.reply_to, allow_sending_without_reply=True) if post.reply_to else None,
-    )
-    return sent.message_id
+    # Not `send_message`, which fails once the message is out if it cannot parse the one that was replied to.
+    request = {
+        "chat_id": post.chat,
+        "text": text,
+        "parse_mode": ParseMode.HTML,
+        "reply_markup": ForceReply(selective=post.chat < 0) if body.get("asks_for_reply") else keyboard,
+        "link_preview_options": _NO_PREVIEW,
+        "disable_notification": body["silent"],
+        "message_thread_id": post.topic,
+        "reply_parameters": _replying(post),
+    }
+    return int((await bot.do_api_request("sendMessage", request))["message_id"])
+
+
+def _replying(post: Post) -> ReplyParameters | None:
+    return ReplyParameters(post.reply_to, allow_sending_without_reply=True) if post.reply_to else None

@@ -1,20 +1,23 @@
 """Empties the outbox: one call at a time for each chat, many chats at once."""
 
 import asyncio
+import contextlib
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from telegram import Bot
-from telegram.error import InvalidToken
+from telegram.error import InvalidToken, TelegramError
 
-from bot.core.context import WriteContext
+from bot.conversation import send_results
+from bot.matching.live_engines import EngineContext
 from bot.runtime.activity import LastActivity
 from bot.runtime.transactions import TransactionRunner
+from bot.telegram.early_advice import EarlyAdvice
 from bot.telegram.rate_limits import RateLimiter
 from bot.telegram.rendering import send_or_edit
 from bot.telegram.send_errors import record_failure
-from storage.tables.outbox import Post
+from storage.tables.outbox import Body, MessageKind, Post, Priority
 
 MOST_IN_FLIGHT = 16
 IDLE_SECONDS = 0.5
@@ -28,13 +31,16 @@ class SendResult:
 
 
 class OutboxSender:
-    def __init__(self, bot: Bot, runner: TransactionRunner, limiter: RateLimiter, activity: LastActivity) -> None:
+    def __init__(
+        self, bot: Bot, runner: TransactionRunner, limiter: RateLimiter, early: EarlyAdvice, activity: LastActivity
+    ) -> None:
         self._bot = bot
         self._runner = runner
         self._limiter = limiter
+        self._early = early
         self._activity = activity
-        self._most_in_flight = MOST_IN_FLIGHT
-        self._busy_chats: set[int] = set()
+        self._stopping = False
+        self._in_flight: dict[int, Post] = {}
         self._outcomes: list[SendResult] = []
 
     async def run(self) -> None:
@@ -44,28 +50,46 @@ class OutboxSender:
                 self._runner.changed.clear()
                 pause = 0.0 if self._outcomes else IDLE_SECONDS
                 for post in await self._runner.read(lambda ctx: ctx.store.outbox.next_for_each_chat(ctx.clock())):
-                    if post.chat in self._busy_chats or len(self._busy_chats) >= self._most_in_flight:
+                    if not self._has_room_for(post):
                         continue
-                    if wait := self._limiter.wait(post.chat, post.urgent, time.monotonic()):
+                    if wait := self._limiter.wait(post.chat, post.priority, time.monotonic()):
                         pause = min(pause, wait)
                         continue
-                    self._busy_chats.add(post.chat)
+                    self._in_flight[post.id] = post
                     self._limiter.record(post.chat, time.monotonic())
                     calls.create_task(self._send(post))
                 await self._runner.changed.wait_up_to(pause)
 
     async def finish(self) -> None:
         """Gives calls that are under way a moment to end, so that a clean stop repeats no message."""
-        self._most_in_flight = 0
+        self._stopping = True
         deadline = time.monotonic() + 5
-        while self._busy_chats and time.monotonic() < deadline:
+        while self._in_flight and time.monotonic() < deadline:
             await asyncio.sleep(0.02)
+
+    def _has_room_for(self, post: Post) -> bool:
+        if self._stopping or post.id in self._in_flight:
+            return False
+        in_chat = [other for other in self._in_flight.values() if other.chat == post.chat]
+        # Advice does not wait for a call that has stalled.
+        if post.priority == Priority.ADVICE:
+            return all(other.priority != Priority.ADVICE for other in in_chat)
+        return not in_chat and len(self._in_flight) < MOST_IN_FLIGHT
+
+    async def _deliver(self, post: Post, body: Body) -> int | None:
+        early = await self._early.claim(post) if post.kind == MessageKind.ADVICE and not post.message else None
+        if early is None:
+            return await send_or_edit(self._bot, post, body)
+        if body.get("buttons"):
+            with contextlib.suppress(TelegramError):
+                await send_or_edit(self._bot, replace(post, message=early), body)
+        return early
 
     async def _send(self, post: Post) -> None:
         result: int | Exception | None = None
         try:
             if post.body and (post.message or not post.edit_only):
-                result = await send_or_edit(self._bot, post, post.body)
+                result = await self._deliver(post, post.body)
                 self._activity.sent_at = self._activity.clock()
         except InvalidToken:
             raise
@@ -80,16 +104,17 @@ class OutboxSender:
         if outcomes:
             holds = await self._runner.write(partial(_record, outcomes))
             for outcome, seconds in zip(outcomes, holds, strict=True):
-                self._limiter.hold(outcome.post.chat, time.monotonic() + seconds)
-                self._busy_chats.remove(outcome.post.chat)
+                if seconds:
+                    self._limiter.hold(outcome.post.chat, time.monotonic() + seconds)
+                del self._in_flight[outcome.post.id]
 
 
-def _record(outcomes: list[SendResult], ctx: WriteContext) -> list[float]:
+def _record(outcomes: list[SendResult], ctx: EngineContext) -> list[float]:
     holds = []
     for outcome in outcomes:
         if isinstance(outcome.result, Exception):
             holds.append(record_failure(ctx, outcome.post, outcome.result))
         else:
-            ctx.store.outbox.mark_shown(outcome.post, outcome.result)
+            send_results.on_sent(ctx, outcome.post, outcome.result)
             holds.append(0)
     return holds

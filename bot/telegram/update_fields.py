@@ -15,12 +15,33 @@ class UserFields(BaseModel):
     is_bot: bool = False
     first_name: str = ""
     last_name: str = ""
+    username: str = ""
     language_code: str = ""
 
 
 class ChatFields(BaseModel):
     id: Id
     title: str = ""
+
+
+class EntityFields(BaseModel):
+    type: str = ""
+    offset: int = 0
+    length: int = 0
+    url: str = ""
+
+
+class QuoteFields(BaseModel):
+    text: str = ""
+    entities: list[EntityFields] = []
+
+
+class ButtonFields(BaseModel):
+    callback_data: str = ""
+
+
+class KeyboardFields(BaseModel):
+    inline_keyboard: list[list[ButtonFields]] = []
 
 
 class MessageFields(BaseModel):
@@ -33,6 +54,14 @@ class MessageFields(BaseModel):
     sender_chat: ChatFields | None = None
     text: str = ""
     caption: str = ""
+    entities: list[EntityFields] = []
+    caption_entities: list[EntityFields] = []
+    quote: QuoteFields = QuoteFields()
+    reply_markup: KeyboardFields = KeyboardFields()
+    external_reply: Any = None
+    forward_origin: Any = None
+    is_automatic_forward: bool = False
+    edit_date: int = 0
     message_thread_id: Id | None = None
     is_topic_message: bool = False
     reply_to_message: "MessageFields | None" = None

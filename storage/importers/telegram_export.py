@@ -17,6 +17,7 @@ from storage.importers.dates import Calendar
 from storage.importers.entries import keyword
 from storage.importers.lines import MAX_LINE_BYTES, validate
 from storage.importers.report import ImportReport
+from storage.rich_text import RichText, Run
 
 MAX_DEPTH = 200
 
@@ -152,7 +153,7 @@ def _posts(
 def _post(chat: int, fields: dict[str, Any], calendar: Calendar) -> ExportedMessage:
     text = fields.get("text")
     if isinstance(text, list):
-        text = "".join(str(part.get("text") or "" if isinstance(part, dict) else part) for part in text)
+        text = RichText.of([_run(part) for part in text]).text
     # `date` is in the exporter's zone, and only older exports have nothing better.
     date = fields.get("date_unixtime") or calendar.read(fields.get("date"))
     message = validate(_Message, fields | {"text": text, "date": date})
@@ -170,3 +171,10 @@ def _post(chat: int, fields: dict[str, Any], calendar: Calendar) -> ExportedMess
         voice_seconds=message.duration_seconds if media == "voice_message" else 0,
         is_speech=own and bool(message.text or shows),
     )
+
+
+def _run(part: object) -> Run:
+    if not isinstance(part, dict):
+        return str(part), (), ""
+    url = part.get("href") if part.get("type") == "text_link" else ""
+    return str(part.get("text") or ""), [str(part.get("type"))], str(url or "")

@@ -16,7 +16,7 @@ from storage.tables.outbox import DELETION, Body
 from storage.tables.vectors import Vectors
 
 _ALERT_POSTS = "kind IN ('alert', 'reminder', 'to-patient', 'to-moderator')"
-_ANSWER_POSTS = "kind IN ('answer', 'correction', 'receipt', 'report')"
+_ANSWER_POSTS = "kind IN ('answer', 'correction', 'receipt')"
 _REPLIES_OF_MEMBER = """(SELECT replies.id FROM answers JOIN threads USING (question)
     JOIN replies ON replies.thread = threads.id AND replies.id = answers.id WHERE author = ?1)"""
 
@@ -68,8 +68,9 @@ class Erasure:
     def _erase_person(self, person: int, blank: Body) -> set[int]:
         self._run("DELETE FROM outbox WHERE chat = ?1", person)
         # Talk that a flood put off would otherwise be stored afresh after this.
-        sender = "json_extract(payload, '$.message.from.id')"
-        self._run(f"UPDATE inbox SET payload = NULL WHERE payload NOT NULL AND skimmed AND {sender} = ?1", person)
+        self._run(
+            "UPDATE inbox SET payload = NULL, sender = NULL WHERE payload NOT NULL AND plain AND sender = ?1", person
+        )
         # A note to a chat that is closed could wait for days, and may quote them.
         self._database.execute("UPDATE outbox SET body = NULL WHERE body NOT NULL AND failed AND kind = 'note'")
         self._take_back(f"{_ANSWER_POSTS} AND subject IN (SELECT id FROM replies WHERE sender = ?1)", person, blank)
@@ -77,7 +78,8 @@ class Erasure:
         self._take_back(
             "kind = 'application' AND subject IN (SELECT id FROM applications WHERE person = ?1)", person, blank
         )
-        self._take_back("kind IN ('departure', 'bound', 'from-moderator') AND subject = ?1", person, blank)
+        self._take_back("kind IN ('departure', 'bound', 'ask-prompt') AND subject = ?1", person, blank)
+        self._erase_direct_messages("sender = ?1", person, blank)
         self._erase_alerts("person = ?1", person, blank)
         self._take_back("kind = 'doubt' AND subject IN (SELECT id FROM doubts WHERE person = ?1)", person, blank)
         parts = """SELECT thread FROM replies WHERE sender = ?1 UNION SELECT thread FROM pings WHERE helper = ?1
@@ -90,6 +92,7 @@ class Erasure:
             ("pings", "helper"),
             ("attachments", "sender"),
             ("drafts", "person"),
+            ("handled_messages", "sender"),
             ("doubts", "person"),
             ("applications", "person"),
             ("login_tokens", "moderator"),
@@ -115,10 +118,12 @@ class Erasure:
 
     def _erase_thread(self, thread: int, blank: Body | None) -> None:
         self._take_back("thread = ?1", thread, blank)
+        self._erase_direct_messages("thread = ?1", thread, blank)
         self._erase_alerts("thread = ?1", thread, blank)
         self._run(
             """DELETE FROM attachments WHERE (chat, anchor) IN (
                    SELECT chat, message FROM threads WHERE id = ?1
+                   UNION SELECT chat, message FROM fragments WHERE thread = ?1
                    UNION SELECT chat, message FROM replies WHERE thread = ?1
                    UNION SELECT chat, message FROM follow_ups WHERE thread = ?1)""",
             thread,
@@ -129,14 +134,23 @@ class Erasure:
 
     def _erase_alerts(self, condition: str, value: int, blank: Body | None) -> None:
         self._take_back(f"{_ALERT_POSTS} AND subject IN (SELECT id FROM alerts WHERE {condition})", value, blank)
+        self._erase_direct_messages(f"alert IN (SELECT id FROM alerts WHERE {condition})", value, blank)
         self._run(f"DELETE FROM alerts WHERE {condition}", value)
+
+    def _erase_direct_messages(self, condition: str, value: int, blank: Body | None) -> None:
+        rows = f"FROM direct_messages WHERE {condition}"
+        media = f"FROM attachments WHERE (chat, anchor) IN (SELECT chat, message {rows})"
+        self._take_back(f"kind LIKE 'direct%' AND subject IN (SELECT id {rows})", value, blank)
+        self._take_back(f"kind = 'media' AND subject IN (SELECT id {media})", value, blank)
+        self._run(f"DELETE {media}", value)
+        self._run(f"DELETE {rows}", value)
 
     def _take_back(self, condition: str, value: int | str, blank: Body | None) -> None:
         if blank is None:
             self._run(f"DELETE FROM outbox WHERE {condition}", value)
             return
         self._database.execute(
-            f"""UPDATE outbox SET body = iif(kind = 'media', ?2, ?3), digest = 'erased', edit_only = 1, urgent = 0,
+            f"""UPDATE outbox SET body = iif(kind = 'media', ?2, ?3), digest = 'erased', edit_only = 1,
                 kind = 'erased', subject = 0, serial = id, thread = NULL WHERE {condition}""",
             [value, json.dumps(DELETION), json.dumps(blank)],
         )

@@ -26,6 +26,9 @@ class ErasureLog:
             file.flush()
             os.fsync(file.fileno())
 
+    def time_of(self, kind: IdKind, id: int | str) -> datetime | None:
+        return self.read().get(fingerprint(kind, id))
+
     def read(self) -> dict[str, datetime]:
         """Returns the latest erasure of each fingerprint."""
         lines = self.path.read_text().splitlines() if self.path.exists() else []

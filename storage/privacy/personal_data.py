@@ -18,6 +18,8 @@ _QUERIES = {
         FROM answers JOIN questions ON questions.id = question WHERE questions.author = {_MEMBER}""",
     "follow_ups": f"SELECT thread AS number, text FROM follow_ups WHERE thread IN {_THREADS}",
     "answers_given": f"SELECT answered_at, text, voice_seconds, accepted FROM answers WHERE author = {_MEMBER}",
+    "messages_to_askers": "SELECT thread AS number, sent_at, text FROM replies WHERE sender = ?1 AND kind != 'answer'",
+    "direct_messages": "SELECT thread AS number, sent_at, text FROM direct_messages WHERE sender = ?1",
     "pings": "SELECT thread AS number, sent_at, state FROM pings WHERE helper = ?1",
     "unsent_drafts": "SELECT text FROM drafts WHERE person = ?1",
     "attachments": "SELECT chat, message, kind FROM attachments WHERE sender = ?1",

@@ -36,6 +36,9 @@ class Account(Row):
     outsider: bool = False
     """Found to be in none of the community's groups."""
     membership_checked_at: datetime | None = None
+    wakes_for_emergencies: bool = False
+    duty: list[tuple[list[int], str]] = field(default_factory=list)
+    """A moderator's shifts: each has its weekdays, with Monday as 0, and its hours."""
 
     def is_paused(self, now: datetime) -> bool:
         return self.paused_until is not None and self.paused_until > now
@@ -49,6 +52,7 @@ class Volunteer:
     language: str
     cap: int | None
     digest_only: bool
+    wakes: bool
     open_pings: int
     recent_pings: int
 
@@ -71,13 +75,14 @@ class Accounts(Table[Account]):
         rows = select(
             self._database,
             f"""SELECT members.*, quiet_hours, coalesce(chosen_language, language) AS language, cap, digest_only,
+                   wakes_for_emergencies AS wakes,
                    (SELECT count(*) FROM pings WHERE helper = people.id AND state = 'open') AS open_pings,
                    (SELECT count(*) FROM pings WHERE helper = people.id AND sent_at > ?) AS recent_pings
                FROM {_HELPERS} WHERE {_AVAILABLE} ORDER BY members.rowid""",
             recent_since,
             now,
         )
-        details = ("quiet_hours", "language", "cap", "digest_only", "open_pings", "recent_pings")
+        details = ("quiet_hours", "language", "cap", "digest_only", "wakes", "open_pings", "recent_pings")
         return [Volunteer(row["telegram_id"], member_from(row), *(row[name] for name in details)) for row in rows]
 
     def departments_covered(self, now: datetime) -> set[str]:

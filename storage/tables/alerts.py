@@ -9,6 +9,8 @@ from storage.tables.table import Row, Table
 
 @dataclass(kw_only=True)
 class Alert(Row):
+    """A possible emergency. While it is open, it has a moderator or a reminder."""
+
     chat: int
     topic: int | None
     message: int | None
@@ -26,6 +28,20 @@ class Alert(Row):
     revision: int = 0
     """How often its text has grown."""
     false_alarm: bool = False
+    closed: bool = False
+    raised_at: datetime | None = None
+    announced_at: datetime | None = None
+    """When moderators last got a new message about it."""
+    dangers: list[str] = field(default_factory=list)
+    """The kinds of danger and the reasons that have been found so far."""
+    in_private: bool = False
+    """Whether a moderator's words go to the person's private chat, and not to the group where it was raised."""
+    person_left: bool = False
+    """They have left the conversation, so their plain messages no longer go to its moderator."""
+
+    @property
+    def is_conversation(self) -> bool:
+        return self.taken_by is not None and not (self.closed or self.person_left)
 
     def is_handled_by(self, moderator: int) -> bool:
         """Returns whether they have it as a real emergency."""
@@ -36,22 +52,31 @@ class Alerts(Table[Alert]):
     name = "alerts"
     row = Alert
 
-    def untaken(self, chat: int, person: int | None) -> Alert | None:
-        return self._first("chat = ? AND person IS ? AND taken_by IS NULL", chat, person)
+    def open_about(self, person: int) -> list[Alert]:
+        return self._where("NOT closed AND person = ?", person, order="id DESC")
+
+    def open_in(self, chat: int, person: int | None) -> list[Alert]:
+        return self._where("NOT closed AND chat = ? AND person IS ?", chat, person, order="id DESC")
+
+    def held_by(self, moderator: int) -> list[Alert]:
+        return self._where("NOT closed AND taken_by = ?", moderator)
 
     def covering(self, chat: int, person: int | None, message: int | None) -> Alert | None:
         """Returns the alert that covers a message, unless it was a false alarm."""
         covers = "?3 IN (SELECT value FROM json_each(advised))"
         return self._first(f"chat = ?1 AND person IS ?2 AND NOT false_alarm AND {covers}", chat, person, message)
 
+    def all_open(self) -> list[Alert]:
+        return self._where("NOT closed")
+
     def all_untaken(self) -> list[Alert]:
-        return self._where("taken_by IS NULL")
+        return self._where("NOT closed AND taken_by IS NULL")
 
     def of_thread(self, thread: int) -> list[Alert]:
         return self._where("thread = ?", thread)
 
     def due(self, now: datetime) -> list[Alert]:
-        return self._where("remind_at <= ?", now)
+        return self._where("NOT closed AND remind_at <= ?", now)
 
 
 @dataclass(kw_only=True)

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -43,6 +43,13 @@ class History:
             self._vectors.forget([self[id].full_text])
         self._database.table("questions").update(id, changes)
 
+    def relabel(self, spellings: Sequence[str], department: str) -> None:
+        """Moves the questions that are labelled with any spelling of a department to another."""
+        for table in ("questions", "threads"):
+            for spelling in spellings:
+                sql = f"UPDATE {table} SET department = ? WHERE department = ? COLLATE NOCASE"
+                self._database.execute(sql, [department, spelling])
+
     def solved_in(self, group: int, count: int) -> list[tuple[str, str]]:
         """Returns the ids and full texts of the group's newest public questions that have an accepted answer."""
         rows = self._database.execute(
@@ -55,6 +62,9 @@ class History:
 
     def has_asked_in_private(self, member: str | None) -> bool:
         return bool(self._database.table("questions").count_where("author = ? AND private", [member]))
+
+    def is_private(self, id: str) -> bool:
+        return bool(self._database.table("questions").count_where("id = ? AND private", [id]))
 
     def get(self, id: str) -> Question | None:
         return self[id] if self._database.table("questions").count_where("id = ?", [id]) else None
@@ -85,7 +95,7 @@ class History:
         rows = select(
             self._database,
             f"""SELECT * FROM questions WHERE (source = 'import' OR author IN {_CONSENTING})
-                AND id NOT IN (SELECT question FROM threads WHERE state = 'withdrawn') ORDER BY rowid""",
+                AND id NOT IN (SELECT question FROM threads WHERE state = 'withdrawn' OR office) ORDER BY rowid""",
         )
         return [Question.model_validate(row | {"answers": answers[row["id"]]}) for row in rows]
 

@@ -23,23 +23,42 @@ class Received(Row):
     skimmed: bool
     """It is talk in which the first look saw nothing, put off during a flood."""
     received_at: datetime
+    sender: int | None
+    plain: bool
+    """It is a new message in a group, and neither a command nor a reply."""
 
 
 class Inbox(Table[Received]):
     name = "inbox"
     row = Received
 
-    def receive(self, update: dict[str, Any], now: datetime, pressing: bool) -> None:
+    def receive(
+        self, update: dict[str, Any], now: datetime, pressing: bool, sender: int | None = None, plain: bool = False
+    ) -> None:
         self._database.execute(
-            "INSERT OR IGNORE INTO inbox (update_id, payload, pressing, received_at) VALUES (?, ?, ?, ?)",
-            [update["update_id"], json.dumps(update), pressing, now],
+            """INSERT OR IGNORE INTO inbox (update_id, payload, pressing, received_at, sender, plain)
+               VALUES (?, ?, ?, ?, ?, ?)""",
+            [update["update_id"], json.dumps(update), pressing, now, sender, plain],
         )
 
+    def seen_among(self, update_ids: list[int]) -> set[int]:
+        """Returns those that have been handled, or skimmed."""
+        rows = self._database.execute(
+            f"SELECT update_id FROM inbox WHERE update_id IN (SELECT value FROM json_each(?)) AND NOT ({_UNREAD})",
+            [json.dumps(update_ids)],
+        )
+        return {id for (id,) in rows}
+
     def next(self) -> Received | None:
-        """Returns the next update: the oldest, but skimmed talk comes last, and a pressing update overtakes a flood."""
+        """Returns the next update: the oldest, but skimmed talk comes last, and a pressing update overtakes a flood.
+
+        It overtakes nothing of its own sender's but plain talk, so that one person's acts stay in order.
+        """
         oldest = self._first("payload IS NOT NULL", order="skimmed, id")
         pressing = self._first("payload IS NOT NULL AND pressing")
-        return pressing if oldest and pressing and pressing.id - oldest.id > FLOOD else oldest
+        if not (oldest and pressing and pressing.id - oldest.id > FLOOD):
+            return oldest
+        return self._first(f"{_UNREAD} AND sender = ? AND NOT plain", pressing.sender) or pressing
 
     def is_flooded(self) -> bool:
         return bool(self._where(_UNREAD, order=f"id LIMIT 1 OFFSET {FLOOD}"))
@@ -51,7 +70,7 @@ class Inbox(Table[Received]):
         self._database.execute("UPDATE inbox SET skimmed = 1 WHERE id = ?", [received.id])
 
     def mark_handled(self, received: Received) -> None:
-        self._database.execute("UPDATE inbox SET payload = NULL WHERE id = ?", [received.id])
+        self._database.execute("UPDATE inbox SET payload = NULL, sender = NULL WHERE id = ?", [received.id])
 
     def forget_handled(self, before: datetime) -> None:
         """Drops the rows of handled updates.

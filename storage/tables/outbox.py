@@ -5,10 +5,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from itertools import zip_longest
 from typing import Any
 
+from storage.tables.replies import Delivery
 from storage.tables.table import Row, Table
 
 Body = dict[str, Any]
@@ -21,7 +22,6 @@ class MessageKind(StrEnum):
     # About nothing.
     NOTE = "note"
     PICKER = "picker"
-    ASK_PROMPT = "ask-prompt"
     OFFER = "offer"
     FORM = "form"
     FILE = "file"
@@ -31,23 +31,32 @@ class MessageKind(StrEnum):
     SUMMARY = "brief"
     SCORES = "scores"
     SYNC_FAILURE = "broken"
-    # About a ping, a follow-up, an attachment or a draft.
+    # Prompts that a helper or a moderator replies to. They have a thread, and no subject.
+    ANSWER_PROMPT = "answer-prompt"
+    MESSAGE_PROMPT = "to-asker"
+    # About a ping, an attachment, a draft, a doubt or an application.
     PING = "ping"
-    FOLLOW_UP = "follow-up"
     MEDIA = "media"
+    LOST_MEDIA = "lost-media"
     DRAFT = "draft"
+    DOUBT = "doubt"
+    APPLICATION = "application"
+    # About a follow-up.
+    FOLLOW_UP = "follow-up"
+    FOLLOW_UP_RECEIPT = "follow-up-receipt"
     # About a reply.
     ANSWER = "answer"
     CORRECTION = "correction"
     RECEIPT = "receipt"
-    # About an alert. The last two carry its conversation, and are named for where a reply goes.
+    # About a direct message.
+    DIRECT = "direct"
+    DIRECT_RECEIPT = "direct-receipt"
+    DIRECT_FAILURE = "direct-failure"
+    # About an alert. The last is for its person, and the others for moderators.
     ALERT = "alert"
     REMINDER = "reminder"
-    TO_PATIENT = "to-patient"
-    TO_MODERATOR = "to-moderator"
-    # About a doubt, or an application.
-    DOUBT = "doubt"
-    APPLICATION = "application"
+    NOTE_TO_OWNER = "to-patient"
+    NOTE_TO_PERSON = "to-moderator"
     # About a message in the same chat.
     ADVICE = "advice"
     RETRACTED_ADVICE = "retracted-advice"
@@ -55,14 +64,24 @@ class MessageKind(StrEnum):
     UNSENT_EDIT = "unsent-edit"
     DELETION = "deletion"
     # About a person.
+    ASK_PROMPT = "ask-prompt"
     DEPARTURE = "departure"
     INVITATION_USED = "bound"
-    FROM_MODERATOR = "from-moderator"
-    # With only a thread, a random number, an hour or a setting's place in the list.
-    TO_ASKER = "to-asker"
+    # With a random number, an hour, and a setting's place in the list.
     QUEUE = "queue"
     FAULT = "fault"
     SETTING_PROMPT = "preference"
+
+
+class Priority(IntEnum):
+    """The order in which waiting messages go out."""
+
+    ADVICE = 0
+    CORRECTION = 1
+    """Retractions too: something wrong is being read until they arrive."""
+    EMERGENCY = 2
+    ANSWER = 3
+    ROUTINE = 4
 
 
 @dataclass(kw_only=True)
@@ -77,7 +96,7 @@ class Post(Row):
     """Where a reply to this message belongs."""
     body: Body | None = None
     digest: str = ""
-    urgent: bool = False
+    priority: Priority = Priority.ROUTINE
     edit_only: bool = False
     """The body takes something back, so it is dropped if the message never went out."""
     topic: int | None = None
@@ -91,6 +110,15 @@ class Post(Row):
 
     def __post_init__(self) -> None:
         self.kind = MessageKind(self.kind)
+        self.priority = Priority(self.priority)
+
+    @property
+    def delivery(self) -> Delivery:
+        if self.message is not None:
+            return "delivered"
+        if self.body is None:
+            return "refused"
+        return "blocked" if self.failed else "pending"
 
 
 class Outbox(Table[Post]):
@@ -105,11 +133,13 @@ class Outbox(Table[Post]):
             digest = hashlib.sha256(json.dumps(body).encode()).hexdigest()[:16]
             edit_only = post.edit_only or body is None
             if shown is None and not edit_only:
-                self.add(replace(post, part=part, body=body, digest=digest, reply_to=None if part else post.reply_to))
+                # Among a channel's comments, only a reply stays under the post.
+                reply_to = post.reply_to if part == 0 or post.chat < 0 else None
+                self.add(replace(post, part=part, body=body, digest=digest, reply_to=reply_to))
             elif shown and shown.digest != digest:
                 changes = {
                     "digest": digest,
-                    "urgent": post.urgent,
+                    "priority": min(post.priority, shown.priority) if shown.body else post.priority,
                     "edit_only": edit_only,
                     "written_at": post.written_at,
                 }
@@ -121,9 +151,17 @@ class Outbox(Table[Post]):
     def at(self, chat: int, message: int | None) -> Post | None:
         return self._first("chat = ? AND message = ?", chat, message)
 
+    def sent_after(self, chat: int, message: int) -> list[Post]:
+        """Returns the last few that came after a message of a chat, newest first."""
+        return self._where("chat = ? AND message > ?", chat, message, order="message DESC LIMIT 10")
+
+    def is_closed(self, chat: int) -> bool:
+        """Returns whether a text is waiting for the chat to open again."""
+        return bool(self._first("chat = ? AND body IS NOT NULL AND failed AND kind != 'media'", chat))
+
     def next_for_each_chat(self, now: datetime) -> list[Post]:
-        """Returns each chat's next message: emergencies, then new messages, then edits, each in the order written."""
-        turn = "message IS NOT NULL, NOT urgent, id"
+        """Returns each chat's next message: by priority, then new messages before edits, then in the order written."""
+        turn = "priority, message IS NOT NULL, id"
         return self._where(
             f"""id IN (SELECT first_value(id) OVER (PARTITION BY chat ORDER BY {turn}) FROM outbox
                        WHERE body IS NOT NULL AND NOT failed AND coalesce(retry_at <= ?, true))""",
@@ -170,11 +208,15 @@ class Outbox(Table[Post]):
     def quoting(self, question: str) -> list[Post]:
         return self._where("id IN (SELECT post FROM quotations WHERE question = ?)", question)
 
+    def questions_quoted_in(self, post: Post) -> list[str]:
+        return [id for (id,) in self._database.execute("SELECT question FROM quotations WHERE post = ?", [post.id])]
+
     def drop_privileged(self, person: int) -> None:
         """Drops what is still waiting to go to someone as a helper or a moderator."""
         self._database.execute(
             """UPDATE outbox SET body = NULL WHERE chat = ?1 AND body IS NOT NULL AND NOT edit_only
                AND kind NOT IN ('advice', 'to-moderator', 'file')
+               AND NOT (kind = 'direct' AND subject IN (SELECT id FROM direct_messages WHERE from_moderator))
                AND coalesce(thread NOT IN (SELECT id FROM threads WHERE asker = ?1), true)""",
             [person],
         )

@@ -2,17 +2,40 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from engines.acceptance.scorer import Factor
+from engines.screening.screener import ReplyKind
+from storage.rich_text import RichText, Run
 from storage.tables.table import Row, Table
 
 ReplyRole = Literal["doctor", "peer", "member"]
 Audience = Literal["helpers", "doctors", "author"]
+Delivery = Literal["pending", "delivered", "blocked", "refused"]
+"""A `blocked` message waits for its chat to open again. A `refused` one will never arrive."""
 
 
 @dataclass(kw_only=True)
-class Reply(Row):
+class Written(Row):
+    """A row that holds what somebody wrote."""
+
+    text: str
+    formatting: list[Run] = field(default_factory=list)
+
+    @property
+    def content(self) -> RichText:
+        return RichText(self.text, self.formatting)
+
+
+def columns_of(content: RichText) -> dict[str, Any]:
+    """Returns the fields of a `Written` row."""
+    return {"text": content.text, "formatting": list(content.runs)}
+
+
+@dataclass(kw_only=True)
+class Reply(Written):
+    """What a helper or a member sent to an asker."""
+
     thread: int
     sender: int
     chat: int
@@ -22,6 +45,16 @@ class Reply(Row):
     signature: str
     """The sender's name, or nothing if they chose not to be named."""
     sent_at: datetime
+    kind: ReplyKind = "answer"
+    delivery: Delivery = "pending"
+    private: bool = False
+    """It goes to the asker's private chat, although their question is in a group."""
+    guessed: bool = False
+    """The bot chose its question, since it was no reply."""
+    voice_seconds: float = 0
+    answered_back_at: datetime | None = None
+    """When the asker last wrote back to it."""
+    remind_at: datetime | None = None
     score: float | None = None
     trained: bool = False
     """Whether the score is a trained model's."""
@@ -36,6 +69,16 @@ class Reply(Row):
     def answer(self) -> str:
         """Its id among the question's answers."""
         return str(self.id)
+
+    @property
+    def stands(self) -> bool:
+        """Whether the asker has it, and it has not been taken down."""
+        return self.delivery == "delivered" and not self.retracted
+
+    @property
+    def counts(self) -> bool:
+        """Whether it stands as an answer, which can be scored and accepted."""
+        return self.stands and self.kind == "answer"
 
 
 class Replies(Table[Reply]):
@@ -55,17 +98,27 @@ class Replies(Table[Reply]):
         return self._where("report = 'open'")
 
     def visible_in(self, thread: int) -> list[Reply]:
-        return self._where("thread = ? AND NOT retracted", thread)
+        return [reply for reply in self.of_thread(thread) if reply.stands]
+
+    def answers_in(self, thread: int) -> list[Reply]:
+        return [reply for reply in self.of_thread(thread) if reply.counts]
+
+    def has_doctors_answer(self, thread: int) -> bool:
+        return any(reply.role == "doctor" for reply in self.answers_in(thread))
+
+    def due_a_reminder(self, now: datetime) -> list[Reply]:
+        return self._where("remind_at <= ?", now)
 
 
 @dataclass(kw_only=True)
-class FollowUp(Row):
+class FollowUp(Written):
     thread: int
     chat: int
     message: int
-    text: str
     audience: Audience
     """Who may read it: every helper on the thread, its doctors, or the author of the answer that it follows."""
+    last_ping: int = 0
+    """The id of the thread's newest ping when it was written."""
 
 
 class FollowUps(Table[FollowUp]):
@@ -80,11 +133,10 @@ class FollowUps(Table[FollowUp]):
 
 
 @dataclass(kw_only=True)
-class Fragment(Row):
+class Fragment(Written):
     thread: int
     chat: int
     message: int
-    text: str
 
 
 class Fragments(Table[Fragment]):
@@ -99,11 +151,13 @@ class Fragments(Table[Fragment]):
 
 
 @dataclass(kw_only=True)
-class Draft(Row):
+class Draft(Written):
+    """A private message whose sender has been asked where it belongs."""
+
     person: int
     message: int
-    text: str
     due_at: datetime | None
+    urgent: bool = False
 
 
 class Drafts(Table[Draft]):
@@ -125,6 +179,8 @@ class Attachment(Row):
     anchor: int
     kind: str
     album: str | None
+    file: str = ""
+    """Telegram's lasting id of the file, which tells when an edit has replaced it."""
 
 
 class Attachments(Table[Attachment]):

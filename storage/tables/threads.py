@@ -6,13 +6,14 @@ from typing import Literal
 
 from engines.helpers.seniority import Part
 from engines.ranking import Reason
+from storage.rich_text import Run
 from storage.tables.accounts import HelperRole
 from storage.tables.table import Row, Table
 
-Closure = Literal["accepted", "closed", "withdrawn", "idle", "moderated"]
+Closure = Literal["accepted", "closed", "withdrawn", "idle", "moderated", "settled"]
 Waiting = Literal["nobody-free", "unanswered"]
-PingState = Literal["open", "answered", "covered", "released", "passed", "cancelled", "undelivered"]
-PingReason = Literal["department", "nearby", "urgent", "experience", "chosen", "assigned"]
+PingState = Literal["open", "answered", "covered", "released", "paused", "passed", "cancelled", "undelivered"]
+PingReason = Literal["department", "nearby", "urgent", "woken", "experience", "chosen", "assigned"]
 
 
 @dataclass(kw_only=True)
@@ -44,10 +45,16 @@ class Thread(Row):
     language: str = "en"
     reviewed: bool = False
     """A moderator has seen its low scores, and no answer has come since."""
+    office: bool = False
+    """It is not about health, and so is with the moderators."""
+    formatting: list[Run] = field(default_factory=list)
+    """Of the question's first message."""
+    sent_at: int = 0
+    """When that message was written, in Unix time by Telegram's clock."""
 
     @property
     def open_to_peers(self) -> bool:
-        return self.peers_welcome and not self.urgent
+        return self.peers_welcome and not (self.urgent or self.office)
 
 
 # Emergencies first. A question that no doctor has yet goes before an older one that only lacks its second.
@@ -87,8 +94,17 @@ class Threads(Table[Thread]):
     def open_for(self, asker: int) -> list[Thread]:
         return self._where("asker = ? AND state = 'open'", asker, order="id DESC")
 
+    def latest_of(self, asker: int, count: int = 1) -> list[Thread]:
+        return self._where("asker = ?", asker, order=f"id DESC LIMIT {count:d}")
+
+    def open_office_questions(self) -> list[Thread]:
+        return self._where("state = 'open' AND office")
+
     def open_in(self, chat: int) -> list[Thread]:
         return self._where("chat = ? AND state = 'open'", chat)
+
+    def all_open(self) -> list[Thread]:
+        return self._where("state = 'open'")
 
     def any_owed_pings(self) -> bool:
         return self._first("state = 'open' AND doctors_owed + peers_owed > 0") is not None
@@ -108,8 +124,8 @@ class Threads(Table[Thread]):
     def recent_waits(self) -> list[float]:
         """Returns the seconds from question to a doctor's first answer, in the last fifty threads that had one."""
         rows = self._database.execute(
-            """SELECT 86400 * (julianday(min(sent_at)) - julianday(opened_at))
-               FROM replies JOIN threads ON threads.id = thread WHERE role = 'doctor'
+            """SELECT 86400 * (julianday(min(replies.sent_at)) - julianday(opened_at))
+               FROM replies JOIN threads ON threads.id = thread WHERE role = 'doctor' AND kind = 'answer'
                GROUP BY thread ORDER BY thread DESC LIMIT 50"""
         )
         return [seconds for (seconds,) in rows]
@@ -120,7 +136,7 @@ class Ping(Row):
     """A request to one helper to answer one question.
 
     Only an `open` ping holds one of the helper's slots. `covered`: a colleague answered. `released`: it timed out, or
-    the helper paused, or the thread closed. `cancelled`: it is no longer theirs to read.
+    the thread closed. `paused`: the helper took a break. `cancelled`: it is no longer theirs to read.
     """
 
     thread: int
@@ -150,7 +166,7 @@ class Pings(Table[Ping]):
     def answerable_by(self, helper: int, closed_since: datetime) -> list[Ping]:
         """Returns the pings that the helper may be about to answer: the open ones first, then the newest."""
         return self._where(
-            """helper = ? AND state IN ('open', 'answered', 'covered', 'released') AND EXISTS (
+            """helper = ? AND state IN ('open', 'answered', 'covered', 'released', 'paused') AND EXISTS (
                    SELECT 1 FROM threads WHERE threads.id = thread
                    AND (threads.state = 'open' OR (threads.state != 'withdrawn' AND active_at > ?)))""",
             helper,

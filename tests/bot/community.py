@@ -24,6 +24,7 @@ class Community:
         self.group = sandbox.group("Woodland Health", members=[self.moderator, self.patient])
         self.time_passed = timedelta()
         self._running = AsyncExitStack()
+        sandbox.world.clock = lambda: self.now().timestamp()
 
     def now(self):
         return datetime(2027, 1, 4, 12, tzinfo=UTC) + self.time_passed

@@ -61,7 +61,7 @@ async def test_a_restore_reuses_no_id_and_revives_nothing_that_was_taken_back(c,
     await c.ask()
     await c.answer(doctor, "Take 50 mg.")
     backup = backups.back_up(c.store, c.now())
-    await c.press(doctor, newest(doctor, "on its way"), "Retract")
+    await c.press(doctor, newest(doctor, "was delivered"), "Retract")
     await c.press(c.patient, withdrawn, "Withdraw")
     await c.ask(f"{SKIN} (lost)", private=True)
     stale = newest(doctor, "(lost)")

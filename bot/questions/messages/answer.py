@@ -1,11 +1,34 @@
-"""An answer as the patient sees it, as its author does, and as moderators do. Only the last has scores."""
+"""A helper's reply as the asker sees it, and the receipt that its author gets."""
 
 from bot.core.context import ReadContext
 from bot.core.outgoing import Line, Message, bold, button, italic, quote
-from bot.core.translation import Translate
-from engines.records import Answer
-from storage.tables.replies import Reply
+from bot.core.translation import N_, Translate
+from engines.screening.screener import ReplyKind
+from storage.tables.replies import Delivery, Reply
 from storage.tables.threads import Thread
+
+TITLES: dict[ReplyKind, str] = {
+    "answer": N_("Answer to #{number} from {who}"),
+    "ask_back": N_("A question about #{number} from {who}"),
+    "ack": N_("A note about #{number} from {who}"),
+}
+FOOTNOTES: dict[ReplyKind, str] = {
+    "answer": N_("General information, not a consultation."),
+    "ask_back": N_("Reply to this message, and I will pass it to them."),
+    "ack": N_("This is not an answer to your question."),
+}
+DELIVERED: dict[ReplyKind, str] = {
+    "answer": N_("Thank you. Your answer to #{number} was delivered, as from {who}."),
+    "ask_back": N_("Your question about #{number} was delivered. I will bring you their reply."),
+    "ack": N_("Your note about #{number} was delivered. It does not count as an answer."),
+}
+UNDELIVERED: dict[Delivery, str] = {
+    "blocked": N_("I could not deliver your answer to #{number}. I will try again when I hear from that chat."),
+    "refused": N_(
+        "I could not deliver your answer to #{number}: Telegram refused it, or its voice or picture. "
+        "Please reply here with it in words."
+    ),
+}
 
 
 def attribution(reply: Reply, _: Translate, signed: bool = True) -> str:
@@ -18,32 +41,56 @@ def attribution(reply: Reply, _: Translate, signed: bool = True) -> str:
     return " · ".join(filter(None, [standing, reply.profession, reply.signature if signed else ""]))
 
 
-def answer_message(ctx: ReadContext, reply: Reply, answer: Answer | None, thread: Thread) -> Message:
+def reply_message(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
     _ = ctx.i18n.for_reader(thread.asker)
-    if answer is None:
-        gone = (
-            _("This answer was removed by a moderator.")
-            if reply.hidden
-            else _("This answer was retracted by its author.")
-        )
-        return Message([italic(gone)])
-    said_in_the_open = reply.chat == thread.chat
-    lines: list[Line | str] = [
-        bold(_("Answer to #{number} from {who}").format(number=thread.id, who=attribution(reply, _))),
-        quote("" if said_in_the_open else answer.text),
-        italic(_("General information, not a consultation.")),
-        _("✅ Accepted by the asker.") if answer.accepted else "",
-    ]
-    accepting = [button(_("✓ Accept this answer"), "accept", reply.id)] if thread.state in ("open", "idle") else []
-    retracting = [button(_("Retract"), "retract", reply.id)] if reply.chat < 0 else []
-    return Message(lines, [accepting, [*retracting, button(_("Report"), "report", reply.id)]], silent=said_in_the_open)
-
-
-def receipt(reply: Reply, _: Translate) -> Message:
     if reply.hidden:
-        return Message([_("A moderator removed your answer to #{number}.").format(number=reply.thread)])
+        return Message([italic(_("This answer was removed by a moderator."))])
     if reply.retracted:
-        return Message([_("You retracted your answer to #{number}.").format(number=reply.thread)])
-    words = _("Thank you. Your answer to #{number} is on its way, as from {who}.")
-    lines = [words.format(number=reply.thread, who=attribution(reply, _))]
-    return Message(lines, [[button(_("Retract"), "retract", reply.id)]], silent=True)
+        return Message([italic(_("This answer was retracted by its author."))])
+    if reply.delivery == "refused":
+        return Message(
+            [italic(_("A reply could not be delivered in full, so I have asked its author to write it out."))]
+        )
+    is_in_the_open = reply.chat == thread.chat
+    is_accepted = any(one.accepted and one.id == reply.answer for one in ctx.store.history[thread.question].answers)
+    lines: list[Line | str] = [
+        bold(_(TITLES[reply.kind]).format(number=thread.id, who=attribution(reply, _))),
+        quote("" if is_in_the_open else reply.content),
+        italic(_(FOOTNOTES[reply.kind])),
+        _("✅ Accepted by the asker.") if is_accepted else "",
+    ]
+    may_accept = reply.kind == "answer" and thread.state in ("open", "idle")
+    accepting = [button(_("✓ Accept this answer"), "accept", reply.id)] if may_accept else []
+    retracting = [button(_("Retract"), "retract", reply.id)] if reply.chat < 0 else []
+    return Message(lines, [accepting, [*retracting, button(_("Report"), "report", reply.id)]], silent=is_in_the_open)
+
+
+def correction_message(reply: Reply, media_replaced: bool, _: Translate) -> Message:
+    if media_replaced:
+        words = _("Correction to the answer from {who}. Its attachment has been replaced: do not use the earlier one.")
+    else:
+        words = _("Correction to the answer from {who}. It now reads:")
+    return Message([bold(words.format(who=attribution(reply, _))), quote(reply.content)])
+
+
+def receipt(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
+    _ = ctx.i18n.for_reader(reply.sender)
+    if reply.hidden:
+        return Message([_("A moderator removed your answer to #{number}.").format(number=thread.id)])
+    if reply.retracted:
+        return Message([_("You retracted your answer to #{number}.").format(number=thread.id)])
+    if reply.delivery == "delivered":
+        words = _(DELIVERED[reply.kind])
+    elif reply.delivery == "pending":
+        words = _("Sending your reply to #{number}…")
+    else:
+        words = _("⚠️ Your reply to #{number} has not been delivered.")
+    lines = [words.format(number=thread.id, who=attribution(reply, _))]
+    if reply.delivery == "refused":
+        return Message(lines, silent=True)
+    rows = [
+        [button(_("Count it as my answer"), "count", reply.id)] if reply.kind != "answer" else [],
+        [button(_("It was a question of my own"), "move", "new", 0)] if reply.guessed else [],
+        [button(_("Retract"), "retract", reply.id)],
+    ]
+    return Message(lines, rows, silent=True)

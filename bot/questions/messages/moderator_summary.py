@@ -5,6 +5,7 @@ from bot.core.outgoing import Button, Line, Message, bold, button, italic, previ
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, heading
+from bot.questions.messages.question_text import question_content
 from engines.acceptance.scorer import Factor
 from storage.store import Store
 from storage.tables.outbox import MessageKind
@@ -26,19 +27,30 @@ FACTORS: dict[Factor, str] = {
 
 
 def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool = False) -> Message:
-    title = [bold("🚨 " * thread.urgent + heading(ctx, thread, _))]
+    title = bold("🚨 " * thread.urgent + heading(ctx, thread, _))
     if thread.state == "withdrawn":
-        return Message([*title, _(CLOSED[thread.state])], silent=True)
+        return Message([title, _(CLOSED[thread.state])], silent=True)
+    if thread.office:
+        return _office_message(ctx.store, thread, title, _)
+    is_reported = any(one.report == "open" for one in _shown(ctx.store, thread).values())
     lines = [
-        *title,
+        title,
         quote(preview(ctx.store.history[thread.question].full_text)),
-        _status(thread, _),
-        _("🚩 An answer was reported.")
-        if any(one.report == "open" for one in _shown(ctx.store, thread).values())
-        else "",
+        _status(ctx.store, thread, _),
+        _("🚩 An answer was reported.") if is_reported else "",
         *score_lines(ctx.store, thread, _),
     ]
     return Message(lines, moderators_buttons(ctx.store, thread, _), silent=silent)
+
+
+def _office_message(store: Store, thread: Thread, title: Line, _: Translate) -> Message:
+    lines = [title, quote(question_content(store, thread))]
+    if thread.state != "open":
+        return Message([*lines, _(CLOSED[thread.state])])
+    where = "" if thread.private else _("It will be public in their group.")
+    hint = italic(f"{_('Reply to this message to answer.')} {where}".strip())
+    buttons = [button(_("Send it to doctors"), "to-doctors", thread.id), button(_("Close"), "end", thread.id)]
+    return Message([*lines, hint], [buttons])
 
 
 def send_summary(ctx: WriteContext, thread: Thread) -> None:
@@ -49,7 +61,9 @@ def send_summary(ctx: WriteContext, thread: Thread) -> None:
 
 
 def ranked_replies(store: Store, thread: Thread) -> list[Reply]:
-    return sorted(store.replies.visible_in(thread.id), key=lambda reply: -(reply.score or 0))
+    """Returns the answers, best first, and then any note or question back that has been reported."""
+    shown = [one for one in store.replies.visible_in(thread.id) if one.counts or one.report == "open"]
+    return sorted(shown, key=lambda reply: -(reply.score or 0))
 
 
 def reasons(reply: Reply, _: Translate) -> list[str]:
@@ -64,20 +78,19 @@ def caveat(replies: list[Reply], _: Translate) -> str:
 
 def score_lines(store: Store, thread: Thread, _: Translate) -> list[Line | str]:
     replies = _shown(store, thread)
-    answers = {answer.id: answer for answer in store.history[thread.question].answers}
+    accepted = {answer.id for answer in store.history[thread.question].answers if answer.accepted}
     lines: list[Line | str] = []
     for place, reply in replies.items():
-        answer = answers[reply.answer]
         reported = reply.report == "open"
         score = "?" if reply.score is None else f"{reply.score:.0%}"
         lines += [
-            f"({place}) {score} · {attribution(reply, _)}" + " ✅" * answer.accepted + " 🚩" * reported,
-            quote(answer.text if reported else preview(answer.text, 80)),
+            f"({place}) {score} · {attribution(reply, _)}" + " ✅" * (reply.answer in accepted) + " 🚩" * reported,
+            quote(reply.content if reported else preview(reply.text, 80)),
             italic(", ".join(reasons(reply, _))),
         ]
-    return (
-        [_("Chance that each answer is accepted:"), *lines, italic(caveat(list(replies.values()), _))] if lines else []
-    )
+    if not lines:
+        return []
+    return [_("Chance that each answer is accepted:"), *lines, italic(caveat(list(replies.values()), _))]
 
 
 def moderators_buttons(store: Store, thread: Thread, _: Translate) -> list[list[Button]]:
@@ -106,9 +119,11 @@ def _shown(store: Store, thread: Thread) -> dict[int, Reply]:
     return {places[one.id]: one for rank, one in ranked if rank < MOST_ANSWERS or one.report == "open"}
 
 
-def _status(thread: Thread, _: Translate) -> str:
+def _status(store: Store, thread: Thread, _: Translate) -> str:
     if thread.state != "open":
         return _(CLOSED[thread.state])
+    if thread.waiting and store.replies.has_doctors_answer(thread.id):
+        return _("⏳ Waiting for a second doctor.")
     if thread.waiting == "nobody-free":
         return _("⏳ Waiting: no doctor is free.")
     return _("⏳ Waiting: no doctor has answered.") if thread.waiting else ""

@@ -4,7 +4,8 @@ from bot.core.context import ReadContext
 from bot.core.outgoing import Button, Line, Message, bold, button, italic, quote
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
-from bot.questions.messages.card import CLOSED, heading
+from bot.questions.messages.card import CLOSED, has_private_details, heading
+from bot.questions.messages.question_text import question_content
 from engines.helpers.seniority import Part
 from engines.ranking import Reason
 from storage.store import Store
@@ -15,6 +16,7 @@ REASONS = {
     "department": N_("Why you: you cover {department}."),
     "nearby": N_("Why you: no other doctor in {department} is free, and your field is among the closest."),
     "urgent": N_("Why you: it may be urgent, and you are free."),
+    "woken": N_("Why you: it may be urgent, and you agreed to be woken."),
     "experience": N_("Why you: you are further along than the person asking."),
     "assigned": N_("Why you: a moderator chose you."),
     "chosen": N_("You took this from the queue."),
@@ -33,29 +35,24 @@ MERITS: dict[Reason | Part, str] = {
     "turn": N_("You have had few questions so far."),
 }
 MERITS_SHOWN = 2
-STATES = {
-    "answered": N_("✓ You answered."),
-    "covered": N_("✓ A colleague has answered. You can still add to it."),
-    "released": N_("Nobody is waiting on you for this any more. You can still answer."),
-}
 
 
 def ping_message(ctx: ReadContext, ping: Ping, thread: Thread) -> Message:
     _ = ctx.i18n.for_reader(ping.helper)
     if not is_readable(ctx, ping, thread):
-        return _taken_back(thread, _("You passed.") if ping.state == "passed" else None, _)
+        return taken_back(thread, _("You passed.") if ping.state == "passed" else None, _)
     lines: list[Line | str] = [
         bold(_("🚨 May be urgent") if thread.urgent else ""),
         bold(heading(ctx, thread, _)),
-        quote(ctx.store.history[thread.question].full_text),
+        quote(question_content(ctx.store, thread)),
         *_earlier_messages(ctx.store, ping, thread, _),
-        _why(ctx, ping, _),
-        italic(_audience(ctx.store, thread, _)),
+        _why(ctx, ping, thread, _),
+        italic(where_a_reply_goes(ctx, thread, ping.helper, _)),
         italic(_("Share what helped you; leave treatment to the doctors.") if ping.role == "peer" else ""),
     ]
     if thread.state != "open":
         return Message([*lines, _(CLOSED[thread.state])])
-    return Message([*lines, _(STATES[ping.state]) if ping.state in STATES else ""], _buttons(ping, thread, _))
+    return Message([*lines, _state(ctx.store, ping, _)], _buttons(ping, thread, _))
 
 
 def is_readable(ctx: ReadContext, ping: Ping, thread: Thread) -> bool:
@@ -66,48 +63,63 @@ def is_shown_in_ping(follow_up: FollowUp, ping: Ping) -> bool:
     return follow_up.audience == "helpers" or (follow_up.audience, ping.role) == ("doctors", "doctor")
 
 
-def follow_up_message(
-    ctx: ReadContext, follow_up: FollowUp, thread: Thread, helper: int, silent: bool = False
-) -> Message:
-    _ = ctx.i18n.for_reader(helper)
-    if not ctx.roles.may_help(helper, thread):
-        return _taken_back(thread, None, _)
-    lines = [
-        bold(_("More from the person who asked #{number}").format(number=thread.id)),
-        quote(follow_up.text),
-        italic(_("Reply to this message to answer.") + " " + _audience(ctx.store, thread, _)),
-    ]
-    return Message(lines, silent=silent)
-
-
-def _why(ctx: ReadContext, ping: Ping, _: Translate) -> str:
-    reason = _(REASONS[ping.reason]).format(department=_(ctx.departments.label(ping.department)))
+def _why(ctx: ReadContext, ping: Ping, thread: Thread, _: Translate) -> str:
+    words = REASONS[ping.reason]
+    if ping.reason in ("department", "nearby") and ping.department != thread.department:
+        doctor = ctx.store.members.of_person(ping.helper)
+        covers = doctor and thread.department in ctx.departments.of_doctor(doctor)
+        words = REASONS["department"] if covers else N_("Why you: you had it before it moved to {department}.")
+    reason = _(words).format(department=_(ctx.departments.label(thread.department)))
     return " ".join([reason, *(_(MERITS[merit]) for merit in ping.merits[:MERITS_SHOWN])])
 
 
-def _taken_back(thread: Thread, why: str | None, _: Translate) -> Message:
+def _state(store: Store, ping: Ping, _: Translate) -> str:
+    """Returns the line that says where the helper stands, worked out from the replies that the asker has."""
+    replies = store.replies.visible_in(ping.thread)
+    if any(one.counts and one.sender == ping.helper for one in replies):
+        return _("✓ You answered.")
+    others = [one for one in replies if one.sender != ping.helper and one.role in ("doctor", ping.role)]
+    if ping.state == "open":
+        is_in_hand = any(one.kind == "ask_back" and one.role == "doctor" for one in others)
+        return _("A clinician has asked them for more details. You can still answer.") if is_in_hand else ""
+    if any(one.counts for one in others):
+        return _("✓ A colleague has answered. You can still add to it.")
+    return _("Nobody is waiting on you for this any more. You can still answer.")
+
+
+def taken_back(thread: Thread, why: str | None, _: Translate) -> Message:
     why = why or _(CLOSED[thread.state] if thread.state == "withdrawn" else N_("It is now with other helpers."))
     return Message([bold(_("Question #{number}").format(number=thread.id)), why])
 
 
 def _earlier_messages(store: Store, ping: Ping, thread: Thread, _: Translate) -> list[Line | str]:
     lines: list[Line | str] = []
-    if ping.role == "doctor":
-        texts = {answer.id: answer.text for answer in store.history[thread.question].answers}
-        for reply in store.replies.visible_in(thread.id):
-            if reply.role == "doctor" and reply.sent_at <= ping.sent_at and reply.sender != ping.helper:
-                lines += [_("Earlier answer from {who}:").format(who=attribution(reply, _)), quote(texts[reply.answer])]
+    for reply in store.replies.visible_in(thread.id) if ping.role == "doctor" else ():
+        if (
+            reply.role == "doctor"
+            and reply.kind != "ack"
+            and reply.sent_at <= ping.sent_at
+            and reply.sender != ping.helper
+        ):
+            words = _("Earlier answer from {who}:") if reply.counts else _("Earlier question from {who}:")
+            lines += [words.format(who=attribution(reply, _)), quote(reply.content)]
     for follow_up in store.follow_ups.of_thread(thread.id):
         if follow_up.text and is_shown_in_ping(follow_up, ping):
-            lines += [_("They added:"), quote(follow_up.text)]
+            is_private_detail = follow_up.chat > 0 > thread.chat
+            lines += [_("They added, in private:") if is_private_detail else _("They added:"), quote(follow_up.content)]
     return lines
 
 
-def _audience(store: Store, thread: Thread, _: Translate) -> str:
-    if thread.private:
+def where_a_reply_goes(ctx: ReadContext, thread: Thread, helper: int, _: Translate) -> str:
+    if replies_in_private(ctx, thread, helper):
         return _("Your reply goes to them in private.")
-    group = store.groups.get(thread.chat)
+    group = ctx.store.groups.get(thread.chat)
     return _("Your reply will be public in {group}.").format(group=group.title if group else _("their group"))
+
+
+def replies_in_private(ctx: ReadContext, thread: Thread, helper: int) -> bool:
+    """Returns whether this helper's reply goes to the asker alone. A doctor's does once they may know a secret."""
+    return thread.private or (ctx.roles.role_of(helper) == "doctor" and has_private_details(ctx.store, thread))
 
 
 def _buttons(ping: Ping, thread: Thread, _: Translate) -> list[list[Button]]:

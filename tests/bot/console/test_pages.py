@@ -70,7 +70,7 @@ async def test_a_private_asker_is_named_only_to_whoever_took_the_emergency_and_t
 async def test_a_low_scoring_thread_can_be_marked_as_seen(c, console):
     doctor = c.doctor()
     await c.ask()
-    await c.answer(doctor, "Eh.")
+    await c.answer(doctor, "Try a cream.")
     await console.reload()
     await click(c, console, "Mark as seen")
     await expect(console.get_by_text("Nothing needs you now.")).to_be_visible()

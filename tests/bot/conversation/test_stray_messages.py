@@ -57,7 +57,7 @@ async def test_a_doctors_thumbs_up_does_not_stop_the_waves(c):
     card = await c.ask()
     await c.say(doctor, "👍", c.group, reply_to=card)
     await c.answer(doctor, "Thanks")
-    assert c.store.threads[1].needs_doctor and having(doctor, "Not sent")
+    assert c.store.threads[1].needs_doctor and having(doctor, "does not count as an answer")
 
 
 async def test_an_edit_that_goes_nowhere_says_so_once(c):
@@ -128,7 +128,7 @@ async def test_a_hidden_answer_leaves_the_cards_that_cite_it(c):
     await solve(c, c.doctor(), SKIN)
     card = await c.ask(ALIKE, c.sandbox.person("Vole"))
     await c.press(c.moderator, newest(c.moderator, "Chance that"), "Hide 1")
-    assert "The answer to" not in card.text
+    assert "Avoid soap" not in card.text
 
 
 async def test_erasing_a_record_that_changed_accounts_leaves_no_orphan(c):
@@ -147,7 +147,7 @@ async def test_one_thread_that_cannot_be_drawn_stops_no_other(c, caplog):
     await c.answer(pinged(doctors)[0])
     await c.press(c.patient, newest(c.group, "Question #1"), "Ask another doctor")
     await c.ask(f"{SKIN} (sound)")
-    c.store.database.execute("DELETE FROM answers")
+    c.store.database.execute("UPDATE replies SET role = 'damaged'")
     await c.wait(minutes=31)
     assert len(pinged(doctors, "(sound)")) == 4 and having(c.moderator, "about #1 could not be sent")
     assert "Question #1 could not be shown" in caplog.text

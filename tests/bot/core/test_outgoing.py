@@ -15,7 +15,7 @@ LONG_TEXT = st.lists(RUNS, max_size=4).map(lambda runs: "".join(piece * times fo
 @given(st.lists(LONG_TEXT, max_size=3))
 def test_long_text_is_split_into_parts_that_fit_and_nothing_is_cut(texts):
     bodies = Message(["Title", *map(quote, texts)], [[button("OK", "ok")]]).bodies()
-    parts = ["\n".join(line for line, _ in body["lines"]) for body in bodies]
+    parts = ["\n".join(line.text for line in body["lines"]) for body in bodies]
     assert all(part.strip() and len(part.encode("utf-16-le")) <= 2 * PART_LIMIT for part in parts)
     assert "".join("".join(parts).split()) == "".join("".join(["Title", *texts]).split())
     assert [bool(body.get("buttons")) for body in bodies] == [False] * (len(bodies) - 1) + [True]

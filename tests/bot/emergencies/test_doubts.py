@@ -48,7 +48,6 @@ async def test_in_private_it_gets_one_gentle_line_and_still_reaches_a_doctor(c):
     await c.say(c.patient, ODD)
     await c.pause_typing()
     await c.say(c.patient, ODD)
-    await c.press(c.patient, newest(c.patient, "Where does this belong?"), "Add to #1")
     (line,) = having(c.patient, "If this feels serious")
     assert "112" in line.text and having(doctor, ODD) and not having(c.patient, "could be an emergency")
     assert "Otter" not in (await listed(c, ODD)).text
@@ -103,7 +102,7 @@ async def test_a_moderator_can_raise_the_alarm_once(c):
     entry = await listed(c, ODD)
     await c.press(c.moderator, entry, "Raise the alarm")
     await c.forge(c.moderator, entry, "raise:1")
-    assert len(having(c.group, "could be an emergency")) == 1 and "may be urgent" in card.text
+    assert len(having(c.group, "could be an emergency")) == 1 and "Call your local emergency number now" in card.text
     assert ODD in newest(c.moderator, "raised by a moderator").text
 
 
@@ -117,7 +116,7 @@ async def test_alerts_come_first_on_the_list(c):
     await c.say(c.sandbox.person("Vole"), EMERGENCY, c.group)
     await c.say(c.patient, LOW, c.group)
     await listed(c)
-    assert [message.text[0] for message in c.moderator.received[-2:]] == ["🚨", "❔"]
+    assert [message.text[0] for message in c.moderator.received[-3:-1]] == ["🚨", "❔"]
 
 
 @pytest.mark.parametrize("minutes", [1, 20])
@@ -129,12 +128,14 @@ async def test_a_raised_message_stays_urgent_when_it_becomes_a_question(c, minut
     assert c.store.threads[1].urgent and len(c.store.alerts.of_thread(1)) == 1 and not c.store.doubts.newest_first()
 
 
-async def test_a_dismissed_draft_is_not_listed_again_when_it_is_placed(c):
+async def test_a_dismissed_message_is_not_listed_again_when_it_is_moved(c):
     await c.ask(private=True)
     await c.pause_typing()
-    await c.say(c.patient, ODD)
+    message = await c.say(c.patient, ODD)
     await c.press(c.moderator, await listed(c, ODD), "Looks fine")
-    await c.wait(minutes=11)
+    await c.press(
+        c.patient, next(one for one in c.patient.received if one.reply_to is message and one.buttons), "new question"
+    )
     assert c.store.threads.get(2) and not c.store.doubts.newest_first()
 
 
@@ -172,10 +173,9 @@ async def test_after_an_alarm_it_joins_the_open_alert(c):
     assert LOW in newest(c.moderator, EMERGENCY).text and not c.store.doubts.newest_first()
 
 
-async def test_discarding_it_takes_it_off_the_list(c):
-    await c.ask(private=True)
-    await c.pause_typing()
+async def test_taking_it_out_takes_it_off_the_list(c):
+    card = await c.ask(private=True)
     await c.say(c.patient, LOW)
     assert is_stored(c, "xylophone")
-    await c.press(c.patient, newest(c.patient, "Where does this belong?"), "Discard")
+    await c.press(c.patient, card, "Take out")
     assert not is_stored(c, "xylophone")

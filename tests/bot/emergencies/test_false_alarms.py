@@ -32,7 +32,7 @@ async def test_the_question_goes_on_as_an_ordinary_one(c):
 
 async def test_it_is_refused_when_the_person_has_written_more_than_the_moderator_saw(c):
     await c.say(c.patient, EMERGENCY, c.group)
-    await c.say(c.patient, CRISIS, c.group)
+    await c.say(c.patient, f"{EMERGENCY}, and now he looks grey", c.group)
     assert "written more" in await c.forge(c.moderator, alert(c.moderator), "false:1:0")
     assert c.store.alerts.all_untaken()
 
@@ -71,4 +71,4 @@ async def test_an_edit_that_the_moderator_has_not_seen_counts_as_more_and_reache
     c.patient.edit(message, "My dad has stopped breathing")
     await c.settle()
     assert "written more" in await c.forge(c.moderator, alert(c.moderator), "false:1:0")
-    assert len(having(c.moderator, "has stopped breathing")) == 2
+    assert all("has stopped breathing" in copy.text for copy in having(c.moderator, "Possible emergency"))

@@ -8,8 +8,8 @@ ALIKE = "There is an itchy eczema rash on my elbow. What cream should I use?"
 
 async def solve(c, doctor, text, private=False):
     await c.ask(text, private=private)
-    await c.answer(doctor, f"The answer to: {text[:20]}")
-    await c.press(c.patient, newest(c.patient if private else c.group, "The answer to"), "Accept")
+    await c.answer(doctor, "Avoid soap, and use an emollient.")
+    await c.press(c.patient, newest(c.patient if private else c.group, "Avoid soap"), "Accept")
 
 
 async def test_an_asker_sees_similar_solved_questions_from_their_own_group_alone(c):
@@ -18,7 +18,7 @@ async def test_an_asker_sees_similar_solved_questions_from_their_own_group_alone
     await solve(c, doctor, HEART)
     await solve(c, doctor, SKIN + " This one is private.", private=True)
     card = await c.ask(ALIKE, other)
-    assert card.text.count("❓") == 1 and SKIN in card.text and "The answer to: I have an itchy" in card.text
+    assert card.text.count("❓") == 1 and SKIN in card.text and "Avoid soap" in card.text
     assert "❓" not in (await c.ask(ALIKE, other, private=True)).text
 
     c.group = c.sandbox.group("Another")
@@ -55,6 +55,7 @@ async def test_a_doctor_approved_today_is_pinged_today_among_established_ones(c)
 
 async def test_a_peer_is_told_why_and_can_hand_the_question_to_a_doctor(c):
     doctors, peer = c.doctors(3), c.peer()
+    await c.say(c.patient, "/journey 2025")
     await c.ask()
     ping = newest(peer, SKIN)
     assert "lived with your condition for longer" in ping.text and "leave treatment to the doctors" in ping.text

@@ -63,7 +63,7 @@ async def test_a_reply_to_an_erased_question_does_not_become_one(c):
     ping = newest(doctor, SKIN)
     await forget(c, c.patient)
     await c.say(doctor, "Avoid soap.", reply_to=ping)
-    assert having(doctor, "has been erased") and c.store.history.count() == 0
+    assert having(doctor, "no longer have that question") and c.store.history.count() == 0
 
 
 async def test_mydata_hands_over_ones_own_data_and_nobody_elses(c):

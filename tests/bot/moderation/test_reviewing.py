@@ -17,13 +17,13 @@ async def test_review_lists_what_needs_a_person_in_order(c, monkeypatch):
     score_everything(c, monkeypatch, 0.05)
     for number in (1, 2):
         await c.ask(f"{SKIN} ({number})")
-        await c.answer(doctor, f"Answer {number}")
-    await c.press(c.sandbox.person("Vole"), newest(c.group, "Answer 2"), "Report")
+        await c.answer(doctor, f"Use cream {number} twice a day.")
+    await c.press(c.sandbox.person("Vole"), newest(c.group, "Use cream 2"), "Report")
     await c.ask(HEART)
     await c.ask(EMERGENCY)
     before = len(c.moderator.received)
     await c.say(c.moderator, "/review")
-    emergency, untaken, reported, low = c.moderator.received[before:]
+    emergency, untaken, reported, low, _rota = c.moderator.received[before:]
     assert "Possible emergency" in emergency.text and "#3" in untaken.text and "reported" in reported.text
     assert "#1" in low.text and "5%" in low.text and "↓ its length" in low.text
     assert emergency.buttons == ["Take this", "Message asker", "Reassign", "Re-route", "Close", "False alarm"]
@@ -89,7 +89,7 @@ async def test_the_next_wave_goes_out_only_if_a_trained_model_scores_every_answe
     doctors = c.doctors(4)
     score_everything(c, monkeypatch, probability, kind)
     await c.ask()
-    await c.answer(pinged(doctors)[0], "Dunno.")
+    await c.answer(pinged(doctors)[0], "Try a cream.")
     await c.wait(minutes=31)
     assert sum(ping.state in ("open", "answered") for ping in c.store.pings.of_thread(1)) == count
 

@@ -10,7 +10,9 @@ async def test_follow_ups_travel_both_ways(c):
     await c.say(c.patient, "About two weeks.", reply_to=newest(c.patient, "How long"))
     await c.answer(doctor, "Then see your GP.", about="About two weeks.")
     assert having(c.patient, "Then see your GP.")
-    assert c.store.history[c.store.threads[1].question].answers[0].followed_up
+    await c.say(c.patient, "Should I go this week?", reply_to=newest(c.patient, "Then see your GP."))
+    (answer,) = c.store.history[c.store.threads[1].question].answers
+    assert answer.followed_up and having(doctor, "Should I go this week?")
 
 
 async def test_a_follow_up_to_a_paused_doctor_goes_to_another(c):
@@ -54,7 +56,7 @@ async def test_anybody_can_answer_in_the_group_and_is_labelled_for_what_they_are
 async def test_a_rivals_arrival_changes_the_scores(c):
     doctor, peer = c.doctor(), c.peer()
     await c.ask()
-    await c.answer(peer, "Hugs!")
+    await c.answer(peer, "Oat baths helped me.")
     alone = c.store.replies[1].score
     await c.answer(doctor, "Use a fragrance-free emollient several times a day. " * 5)
     assert c.store.replies[1].score < alone < c.store.replies[2].score
@@ -76,7 +78,7 @@ async def test_a_retraction_removes_the_answer_and_finds_another_doctor(c):
     await c.ask()
     first = pinged(doctors)[0]
     await c.answer(first, "Take 50 mg.")
-    await c.press(first, newest(first, "on its way"), "Retract")
+    await c.press(first, newest(first, "was delivered"), "Retract")
     assert not having(c.group, "50 mg") and having(c.group, "do not rely on it")
     assert len(pinged(doctors)) == 3
 

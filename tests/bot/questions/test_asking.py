@@ -104,22 +104,20 @@ async def test_withdrawal_takes_the_text_back_from_helpers(c):
     assert having(doctor, "Not sent") and not having(c.group, "Too late?")
 
 
-async def test_unthreaded_text_with_a_thread_open_is_asked_about(c):
+async def test_a_detail_without_reply_joins_the_open_question_and_says_so(c):
     doctor = c.doctor()
     await c.say(c.patient, SKIN)
     await c.pause_typing()
     await c.say(c.patient, "It started in the spring.")
-    assert not having(doctor, "spring")
-    await c.press(c.patient, newest(c.patient, "Where does this belong?"), "Add to #1")
     assert having(doctor, "spring") and c.store.threads.get(2) is None
+    assert newest(c.patient, "Added to #1. Passed on.").buttons == ["Take it out", "Make it a new question"]
 
 
-async def test_unplaced_text_becomes_a_question_rather_than_being_lost(c):
+async def test_another_subject_is_a_new_question(c):
     doctor = c.doctor("Dr Hart", "cardiology")
     await c.say(c.patient, SKIN)
     await c.pause_typing()
     await c.say(c.patient, HEART)
-    await c.wait(minutes=11)
     assert pinged([doctor], HEART)
 
 

@@ -61,7 +61,7 @@ async def test_copies_are_deleted_when_a_question_is_withdrawn_or_an_answer_retr
     await c.settle()
     send(doctor, "voice", reply_to=newest(doctor, SKIN))
     await c.settle()
-    await c.press(doctor, newest(doctor, "on its way"), "Retract")
+    await c.press(doctor, newest(doctor, "was delivered"), "Retract")
     await c.press(c.patient, newest(c.patient, "Question #1"), "Withdraw")
     assert not copies(doctor, "photo") and not copies(c.patient, "voice")
 
@@ -84,7 +84,7 @@ async def test_a_contact_is_not_passed_on(c):
 @pytest.mark.parametrize("in_group", [False, True])
 async def test_several_short_messages_are_one_question(c, in_group):
     doctor, chat = c.doctor(), c.group if in_group else None
-    parts = ["my arm is bothering me", "there is an itchy eczema rash on the skin", "which cream helps?"]
+    parts = ["my elbow is bothering me", "there is an itchy eczema rash on the skin", "which cream helps?"]
     sent = [await c.say(c.patient, "/ask " * (in_group and not at) + text, chat) for at, text in enumerate(parts)]
     assert c.store.history.count() == 1 and len(having(doctor, "\n".join(parts))) == 1
     c.patient.edit(sent[1], "there is an itchy psoriasis rash on the skin")

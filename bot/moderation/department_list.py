@@ -1,0 +1,73 @@
+"""Replaces the community's departments, and carries doctors and questions from those that go to their successors."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from bot.core.context import ReadContext
+from bot.matching.live_engines import EngineContext
+from engines.departments import GENERAL, Directory
+from engines.records import Department
+
+# Below this, two names are no guide to each other.
+LEAST_LIKENESS = 0.45
+FEWEST_DEPARTMENTS = 3
+
+_ARROW = re.compile(r"\s*(?:->|=>|→)\s*")
+
+
+def replace_departments(ctx: EngineContext, entries: Sequence[str]) -> dict[str, str]:
+    """Sets the list, where `Old -> New` renames or merges. Returns where each department with doctors went, by name.
+
+    One that is already known keeps its id, and so its doctors, labels and vocabulary.
+    """
+    before = ctx.departments
+    known = {one.id: one for one in [*ctx.engines.built_in_departments, *before.departments]}
+    pairs = [[_id_of(ctx, known, name) for name in _ARROW.split(entry) if name] for entry in entries]
+    ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
+    if entries and len(ids) < FEWEST_DEPARTMENTS:
+        raise ValueError("too few departments")
+    ctx.store.departments.replace([known.get(id) or Department(id=id, name=id) for id in ids])
+    ctx.engines.follow_departments()
+    after = ctx.departments
+    stated = {old: pair[-1] for pair in pairs for old in pair[:-1]}
+    gone = [id for id in before.ids if id not in after.ids]
+    heirs = {id: stated.get(id) or _successor(ctx, id, before, after) for id in gone}
+    for thread in ctx.store.threads.all_open():
+        suggestions = [id for id in thread.suggestions if id in after.ids]
+        if thread.department in heirs or suggestions != thread.suggestions:
+            ctx.store.threads.update(
+                thread, department=heirs.get(thread.department, thread.department), suggestions=suggestions
+            )
+            ctx.changes.touch(thread.id)
+    # A guess moves people and open questions. Only what a moderator has stated also changes the labels of the past.
+    for old in stated.keys() & gone:
+        ctx.store.history.relabel([old, before.label(old)], stated[old])
+    moved: set[str] = set()
+    for doctor in ctx.store.members.with_role("doctor"):
+        own = {id for id in map(before.find, doctor.departments) if id}
+        if own & heirs.keys():
+            moved |= own & heirs.keys()
+            ctx.store.members.amend(doctor, departments=sorted({heirs.get(id, id) for id in own}))
+    ctx.changes.dispatch_due = True
+    return {before.label(id): after.label(heirs[id]) for id in gone if id in moved}
+
+
+def _id_of(ctx: ReadContext, known: Mapping[str, Department], name: str) -> str:
+    """Returns the id of the department with this name, in any of the bot's languages. A new one's id is its name."""
+    catalogues = ctx.i18n.catalogues
+    translated = {
+        catalogues.translator(tag)(one.label): id for tag in catalogues.languages for id, one in known.items()
+    }
+    return Directory(list(known.values())).find(name) or translated.get(name) or name
+
+
+def _successor(ctx: EngineContext, id: str, before: Directory, after: Directory) -> str:
+    """Returns the new name in its place in a list of the same length, or else the department most like it."""
+    if len(before.ids) == len(after.ids) and (in_its_place := after.ids[before.ids.index(id)]) not in before.ids:
+        is_reordered = any(old != new and new in before.ids for old, new in zip(before.ids, after.ids, strict=True))
+        if not is_reordered:
+            return in_its_place
+    vector = ctx.engines.read(before.label(id)).vector
+    likeness = {other: float(vector @ ctx.engines.read(after.label(other)).vector) for other in after.ids}
+    closest = max(likeness, key=likeness.__getitem__)
+    return closest if likeness[closest] >= LEAST_LIKENESS else after.find(GENERAL) or closest

@@ -1,0 +1,136 @@
+"""Sends emergency advice ahead of the inbox, when a queue, slow work or a locked database is holding a message up.
+
+It reads on a thread and a connection of its own, and writes nothing. The alert and the rest follow in their turn.
+"""
+
+import asyncio
+import logging
+import time
+from collections import OrderedDict
+from functools import partial
+from typing import Any
+
+from telegram import Bot
+from telegram.error import TelegramError
+
+from bot.core.events import IncomingMessage
+from bot.core.outgoing import Message
+from bot.emergencies.messages import advice
+from bot.emergencies.screening import is_screened, words_to_screen
+from bot.matching.live_engines import EngineContext
+from bot.runtime.transactions import Signal, TransactionRunner
+from bot.telegram.parsing import is_pressing, parse_update
+from bot.telegram.rate_limits import RateLimiter
+from bot.telegram.rendering import send_or_edit
+from storage.tables.outbox import MessageKind, Post, Priority
+
+log = logging.getLogger(__name__)
+
+# A message that is handled within this needs no help.
+SECONDS_OF_GRACE = 0.15
+SECONDS_AT_ONCE = 0.1
+MOST_WAITING = 500
+MOST_REMEMBERED = 1000
+
+
+class EarlyAdvice:
+    def __init__(self, bot: Bot, reader: TransactionRunner, limiter: RateLimiter) -> None:
+        self._bot = bot
+        self._reader = reader
+        self._limiter = limiter
+        self._arrived = Signal()
+        self._waiting: dict[int, dict[str, Any]] = {}
+        self._noticed: OrderedDict[int, None] = OrderedDict()
+        self._advised: OrderedDict[tuple[int, int], asyncio.Task[int | None] | None] = OrderedDict()
+
+    def notice(self, updates: list[dict[str, Any]]) -> None:
+        """Takes updates as they arrive, before they are stored. It may be given the same ones again."""
+        for update in updates:
+            id = update["update_id"]
+            if "message" in update and id not in self._noticed:
+                _remember(self._noticed, id, None)
+                if len(self._waiting) < MOST_WAITING or is_pressing(update):
+                    self._waiting[id] = update
+        self._arrived.set()
+
+    async def claim(self, post: Post) -> int | None:
+        """Returns the message that already gives this advice, if one went early. From now on none will."""
+        key = post.chat, post.subject
+        early = self._advised.get(key)
+        _remember(self._advised, key, None)
+        return await early if early else None
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as sends:
+            while True:
+                if not self._waiting:
+                    self._arrived.clear()
+                    await self._arrived.wait()
+                    await asyncio.sleep(SECONDS_OF_GRACE)
+                done, post = await self._reader.read(partial(_find_emergency, dict(self._waiting)))
+                for id in done:
+                    del self._waiting[id]
+                if post and (post.chat, post.subject) not in self._advised:
+                    _remember(self._advised, (post.chat, post.subject), sends.create_task(self._send(post)))
+
+    async def _send(self, post: Post) -> int | None:
+        if self._limiter.wait(post.chat, post.priority, time.monotonic()):
+            return None
+        self._limiter.record(post.chat, time.monotonic())
+        try:
+            return await send_or_edit(self._bot, post, post.body or {})
+        except TelegramError:
+            return None  # The outbox sends it in its turn, and deals with failures.
+
+
+def _remember(known: OrderedDict[Any, Any], key: object, value: object) -> None:
+    known[key] = value
+    if len(known) > MOST_REMEMBERED:
+        known.popitem(last=False)
+
+
+def _find_emergency(updates: dict[int, dict[str, Any]], ctx: EngineContext) -> tuple[set[int], Post | None]:
+    """Returns the updates that need no further look, and the advice for the first emergency among them.
+
+    It starts from the newest, since the inbox is working from the oldest.
+    """
+    done = ctx.store.inbox.seen_among(list(updates))
+    # A flood of talk has its own first look.
+    is_flooded = ctx.store.inbox.is_flooded()
+    deadline = time.monotonic() + SECONDS_AT_ONCE
+    for id in sorted(updates.keys() - done, key=lambda id: (is_pressing(updates[id]), id), reverse=True):
+        done.add(id)
+        if is_flooded and not is_pressing(updates[id]):
+            continue
+        try:
+            if post := _advice_for(ctx, updates[id]):
+                return done, post
+        except Exception:  # it fails again in its turn, and its sender is told then
+            log.warning("Update %d could not be screened ahead of its turn", id)
+        if time.monotonic() > deadline:
+            break
+    return done, None
+
+
+def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Post | None:
+    incoming = parse_update(update, ctx.bot.username)
+    if not (isinstance(incoming, IncomingMessage) and incoming.message and is_screened(ctx.store, incoming)):
+        return None
+    # What answers an emergency sounds like one.
+    person = incoming.person or 0
+    if ctx.store.alerts.held_by(person) or (incoming.reply_to and ctx.roles.role_of(person)):
+        return None
+    screening = ctx.engines.screener.screen(words_to_screen(incoming))
+    if not screening.urgent:
+        return None
+    ctx.settings.reload()
+    (body,) = Message(advice(ctx, screening, ctx.i18n.for_reader(incoming.sender))).bodies()
+    return Post(
+        chat=incoming.chat,
+        kind=MessageKind.ADVICE,
+        subject=incoming.message,
+        topic=incoming.topic,
+        reply_to=incoming.message,
+        priority=Priority.ADVICE,
+        body=body,
+    )
