@@ -1,0 +1,1 @@
+"""Finds the approved answer whose question is the one being asked."""
