@@ -1,0 +1,145 @@
+"""Names what questions are about in the lexicon's terms, so that a subject never holds a patient's own words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from engines.arrays import Matrix
+from engines.lexicon.entry import TermKind
+from engines.lexicon.finder import fold
+from engines.lexicon.lexicon import Lexicon
+
+# The mean cosine distance up to which two groups of questions are joined, chosen for the default encoder.
+CLUSTER_DISTANCE = 0.45
+MOST_TERMS = 3
+# Most telling first. Hints, such as "back", are everyday words and never a subject.
+KINDS: tuple[TermKind, ...] = ("conditions", "drugs", "symptoms", "treatments", "lay", "tests", "body_parts")
+
+VAGUE = """
+pain, ache, swelling, infection, inflammation, lump, bleeding, medicine, medication, prescription, dosage, side effects,
+over the counter, surgery, operation, blood test, test results, lab results, checkup, feeling unwell, hormone,
+疼痛, 炎症, 感染, 手术, 术后, 用药, 剂量, 处方, 副作用, 中药, 中医, 体检, 体检报告, 化验单, 检查报告, 检查结果, 彩超, 抽血
+"""
+# The lexicon's files list terms without linking them. Each group here is reported as its first term. Model-written.
+SYNONYMS = """
+diabetes, diabetic, 糖尿病; type 1 diabetes, t1d; type 2 diabetes, t2d; prediabetes, prediabetic;
+gestational diabetes, 妊娠糖尿病; ketoacidosis, dka; hypoglycemia, low blood sugar, hypos, 低血糖;
+hyperglycemia, high blood sugar, sugar is high, sugars are high, 高血糖, 血糖高; hba1c, a1c, 糖化;
+blood sugar, blood glucose, glucose, sugar level, 血糖; insulin, 胰岛素; insulin pump, 胰岛素泵; metformin, 二甲双胍;
+hypothyroidism, hypothyroid, underactive thyroid, 甲减, 甲低; hyperthyroidism, hyperthyroid, overactive thyroid, 甲亢;
+thyroid, 甲状腺; thyroid nodule, 甲状腺结节; goiter, goitre, 甲状腺肿; osteoporosis, 骨质疏松;
+levothyroxine, synthroid, thyroxine, 优甲乐, 左甲状腺素; semaglutide, ozempic, 司美格鲁肽;
+paracetamol, acetaminophen, tylenol, 对乙酰氨基酚, 扑热息痛; ibuprofen, advil, motrin, 布洛芬, 芬必得;
+aspirin, 阿司匹林; painkiller, pain killer, 止痛药, 止疼药; antibiotic, antibiotics, 抗生素;
+flu, influenza, 流感; common cold, 感冒; fever, feverish, high temperature, 发烧, 发热; cough, coughing, 咳嗽;
+fatigue, tiredness, exhaustion, always tired, tired all the time, no energy, 乏力, 疲劳, 疲倦;
+high blood pressure, hypertension, 高血压, 血压高; low blood pressure, hypotension, 低血压; blood pressure, 血压;
+heart attack, myocardial infarction, 心梗, 心肌梗死; atrial fibrillation, afib, 房颤; heart failure, 心衰;
+palpitations, 心悸, 心慌; chest pain, 胸痛; ecg, ekg, 心电图; asthma, 哮喘; pneumonia, 肺炎; bronchitis, 支气管炎;
+shortness of breath, short of breath, breathless, 气短, 呼吸困难; tuberculosis, tb, 结核;
+acid reflux, reflux, gerd, heartburn, 反酸, 烧心; diarrhea, 腹泻, 拉肚子; constipation, constipated, 便秘;
+nausea, nauseous, nauseated, 恶心; vomiting, vomit, throwing up, 呕吐; hemorrhoids, piles, 痔疮; gastritis, 胃炎;
+abdominal pain, belly pain, tummy ache, stomach pain, stomach ache, 腹痛, 肚子疼, 肚子痛, 胃痛, 胃疼;
+ibs, irritable bowel, irritable bowel syndrome; gallstones, 胆结石; kidney stones, 肾结石; hepatitis b, hep b, 乙肝;
+uti, urinary tract infection, urine infection, 尿路感染; erectile dysfunction, impotence, 阳痿;
+premature ejaculation, 早泄; prostatitis, 前列腺炎; headache, head ache, head pain, 头痛, 头疼; migraine, 偏头痛;
+dizziness, dizzy, 头晕; epilepsy, epileptic, 癫痫; stroke, 中风; depression, depressed, 抑郁症, 抑郁;
+anxiety, anxious, 焦虑症, 焦虑; insomnia, can't sleep, 失眠, 睡不着; acne, pimples, 痤疮, 痘痘, 青春痘; eczema, 湿疹;
+psoriasis, 银屑病, 牛皮癣; hives, urticaria, 荨麻疹; itching, itchy, itch, 瘙痒; rash, 皮疹; hair loss, 脱发, 掉头发;
+allergy, allergic, 过敏; arthritis, 关节炎; gout, 痛风; back pain, backache; toothache, tooth ache, tooth pain, 牙痛, 牙疼;
+wisdom tooth, wisdom teeth, 智齿; tooth, teeth, 牙齿; sore throat, throat pain, 咽痛, 嗓子疼, 喉咙痛; tinnitus, 耳鸣;
+earache, ear ache, ear pain; sinusitis, sinus infection, 鼻窦炎; pregnancy, pregnant, 怀孕, 妊娠; miscarriage, 流产;
+menstruation, period, menstrual, 月经, 例假, 大姨妈; birth control, contraception, 避孕; menopause, 更年期;
+pcos, polycystic ovary syndrome, 多囊卵巢; cancer, 癌症; breast cancer, 乳腺癌; lung cancer, 肺癌;
+chemotherapy, chemo, 化疗; radiotherapy, radiation therapy, 放疗; anemia, anemic, 贫血; leukemia, 白血病;
+std, sti, 性病; vaccine, vaccination, 疫苗; mri, 核磁, 磁共振; x-ray, xray; surgery, operation, 手术
+"""
+
+
+@dataclass(frozen=True)
+class Subject:
+    terms: tuple[str, ...]
+    count: int
+    """How many questions are about it."""
+
+
+@dataclass(frozen=True)
+class _RankedTerm:
+    term: str
+    rank: int
+
+
+def subjects_of(lexicon: Lexicon, text: str) -> list[str]:
+    """Returns the lexicon's terms that a question is about, most telling first and with synonyms as one term."""
+    counts = Counter(_terms_in(lexicon, text))
+    return [found.term for found in sorted(counts, key=lambda found: (found.rank, -counts[found]))]
+
+
+def recurring_subjects(
+    lexicon: Lexicon, texts: Sequence[str], vectors: Matrix, askers: Sequence[str], fewest_askers: int = 3
+) -> list[Subject]:
+    """Returns the subjects that at least `fewest_askers` people asked about, largest first.
+
+    Questions are clustered by their unit vectors, and clusters that get the same name are one subject.
+    Time and memory grow with the square of the number of questions.
+    """
+    if not len(texts) == len(vectors) == len(askers):
+        raise ValueError("each question needs one text, one vector and one asker")
+    counts: Counter[tuple[_RankedTerm, ...]] = Counter()
+    for cluster in _clusters(vectors):
+        if len({askers[row] for row in cluster}) >= fewest_askers:
+            questions = [(askers[row], set(_terms_in(lexicon, texts[row]))) for row in cluster]
+            if name := _shared_terms(questions, fewest_askers):
+                counts[name] += len(cluster)
+    subjects = [Subject(tuple(found.term for found in name), count) for name, count in counts.items()]
+    return sorted(subjects, key=lambda subject: (-subject.count, subject.terms))
+
+
+def _clusters(vectors: Matrix) -> list[list[int]]:
+    if len(vectors) < 2:
+        return [[row] for row in range(len(vectors))]
+    distances = np.clip(1 - np.nan_to_num(squareform(vectors @ vectors.T, checks=False)), 0, 2)
+    clusters = defaultdict(list)
+    for row, label in enumerate(fcluster(linkage(distances, "average"), CLUSTER_DISTANCE, "distance")):
+        clusters[label].append(row)
+    return list(clusters.values())
+
+
+def _shared_terms(questions: list[tuple[str, set[_RankedTerm]]], fewest_askers: int) -> tuple[_RankedTerm, ...]:
+    """Returns the terms in more than half of the questions. One person who repeats a term cannot make it a name."""
+    askers_by_term = defaultdict(list)
+    for asker, terms in questions:
+        for found in terms:
+            askers_by_term[found].append(asker)
+    shared = [
+        found
+        for found, askers in askers_by_term.items()
+        if 2 * len(askers) > len(questions) and len(set(askers)) >= fewest_askers
+    ]
+    return tuple(sorted(shared, key=lambda found: (found.rank, found.term))[:MOST_TERMS])
+
+
+def _terms_in(lexicon: Lexicon, text: str) -> list[_RankedTerm]:
+    index = _index(lexicon)
+    return [index[key] for key in lexicon.finder.find(text) if key in index]
+
+
+@lru_cache(2)
+def _index(lexicon: Lexicon) -> dict[str, _RankedTerm]:
+    """Returns the canonical term for each of the finder's keys."""
+    vague = {fold(term.strip()) for term in VAGUE.split(",")}
+    listed = [(KINDS.index(kind), term) for entry in lexicon.entries for kind, term in entry.terms() if kind in KINDS]
+    index: dict[str, _RankedTerm] = {}
+    for rank, term in sorted(listed, key=lambda pair: pair[0]):
+        key = lexicon.finder.keys[term]
+        index.setdefault(key, _RankedTerm(term, len(KINDS) if key in vague else rank))
+    for group in SYNONYMS.split(";"):
+        keys = [key for term in group.split(",") if (key := fold(term.strip())) in index]
+        for key in keys:
+            index[key] = index[keys[0]]
+    return index
