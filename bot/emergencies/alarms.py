@@ -4,6 +4,7 @@ from bot.core import permissions
 from bot.core.context import WriteContext
 from bot.core.events import ButtonPress, IncomingMessage, Sender
 from bot.core.outgoing import Message, button
+from bot.core.quiet_hours import is_quiet
 from bot.core.translation import N_
 from bot.emergencies import alerts
 from bot.emergencies.messages import advice
@@ -56,14 +57,14 @@ def _advise(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, 
 
 def mark_urgent(ctx: WriteContext, press: ButtonPress, id: int) -> str:
     _, thread = permissions.own_ping(ctx, press, id)
-    if not thread.urgent:
-        asker = ctx.store.people[thread.asker]
-        text = ctx.store.history[thread.question].full_text
-        incoming = IncomingMessage(
-            thread.chat, thread.message, Sender(asker.id, asker.name, asker.language), text, thread.topic
-        )
-        reason = N_("marked urgent by a helper")
-        raise_alarm(ctx, incoming, Screening(emergency=True, reason=reason), thread)
+    if thread.urgent:
+        return N_("Thank you. It is already marked as urgent.")
+    asker = ctx.store.people[thread.asker]
+    text = ctx.store.history[thread.question].full_text
+    incoming = IncomingMessage(
+        thread.chat, thread.message, Sender(asker.id, asker.name, asker.language), text, thread.topic
+    )
+    raise_alarm(ctx, incoming, Screening(emergency=True, reason=N_("marked urgent by a helper")), thread)
     return N_("Thank you. The patient and the moderators are being told.")
 
 
@@ -79,6 +80,8 @@ def _put_first(ctx: WriteContext, thread: Thread, screening: Screening) -> None:
     waves.end_pings(ctx, [ping for ping in pings if ping.role == "peer"], "cancelled")
     words = N_("🚨 Question #{number} may be urgent. Reply here to answer it.")
     for ping in ctx.store.pings.open_in(thread.id, "doctor"):
-        notice = ctx.i18n.translate(words, ping.helper, number=thread.id)
+        doctor = ctx.store.people[ping.helper]
+        silent = is_quiet(doctor.quiet_hours, ctx.clock()) and not doctor.wakes_for_emergencies
+        notice = Message([ctx.i18n.translate(words, ping.helper, number=thread.id)], silent=silent)
         ctx.messenger.send(ping.helper, notice, thread=thread.id, priority=Priority.EMERGENCY)
     waves.restart(ctx, thread)

@@ -8,7 +8,7 @@ from bot.core.outgoing import Line, Message, bold
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.emergencies import alerts
-from bot.emergencies.messages import alert_title, audience, leave_button, owners_buttons
+from bot.emergencies.messages import alert_title, audience, leave_button, owner_line, owners_buttons
 from storage.store import Store
 from storage.tables.alerts import Alert
 from storage.tables.outbox import MessageKind, Priority
@@ -47,6 +47,9 @@ def assign(ctx: WriteContext, alert: Alert, moderator: int) -> None:
 
 def close(ctx: WriteContext, moderator: int, id: int) -> str:
     alert = permissions.existing(ctx.store.alerts.get(id))
+    if not alert.taken_by:
+        # The button is from before it was handed back, and the person has been promised another moderator.
+        raise Refusal(N_("Nobody has this emergency now. Take it before you close it."))
     if not alert.closed:
         end(ctx, alert, moderator, "close-alert")
     return N_("The emergency is closed.")
@@ -57,7 +60,19 @@ def end(ctx: WriteContext, alert: Alert, moderator: int, action: str) -> None:
     if alert.is_conversation:
         words = N_("The moderator has ended this conversation. If you need urgent help, call {emergency}.")
         _tell_person(ctx, alert, words)
+    owner = None if alert.closed else alert.taken_by
     ctx.store.alerts.update(alert, taken_by=moderator, closed=True, remind_at=None)
+    if owner and owner != moderator and owner in ctx.roles.moderators():
+        # An edit would notify nobody, and they would go on writing to the person.
+        _ = ctx.i18n.for_reader(owner)
+        lines: list[Line | str] = [
+            bold(alert_title(alert, _)),
+            owner_line(ctx.store, alert, _),
+            _("What you write here no longer goes to them."),
+        ]
+        ctx.messenger.send(
+            owner, Message(lines), MessageKind.NOTE_TO_OWNER, alert.id, priority=Priority.EMERGENCY, anew=True
+        )
     log_action(ctx, moderator, action, thread=alert.thread)
     alerts.show(ctx, alert)
     if alert.thread is None:

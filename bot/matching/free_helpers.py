@@ -10,7 +10,8 @@ from bot.matching.live_engines import EngineContext
 from engines.departments import GENERAL
 from engines.workload import Workload
 from storage.tables.accounts import HelperRole, Volunteer
-from storage.tables.threads import Thread
+from storage.tables.outbox import MessageKind
+from storage.tables.threads import Ping, Thread
 
 Circle = Literal["department", "nearby", "urgent", "woken"]
 """Whom a question may go to. `urgent` is everyone with the role who is awake, and `woken` those who may be woken."""
@@ -72,11 +73,16 @@ class FreeHelpers:
         spent = {thread.asker, *(one.sender for one in replies if one.kind == "answer" and one.delivery != "refused")}
         again = ("covered", "released") if thread.urgent else ("covered",)
         for helper, last in {ping.helper: ping for ping in pings}.items():
-            was_interrupted = last.state in ("cancelled", "paused")
+            was_interrupted = last.state in ("cancelled", "paused") or self._can_now_arrive(last)
             may_repeat = last.role == "doctor" and last.state in again and times[helper] < MOST_PINGS_PER_THREAD
             if not (was_interrupted or may_repeat):
                 spent.add(helper)
         return spent
+
+    def _can_now_arrive(self, ping: Ping) -> bool:
+        """Returns whether a ping bounced, and its helper has been heard from since."""
+        posts = self._ctx.store.outbox.about(MessageKind.PING, ping.id) if ping.state == "undelivered" else []
+        return bool(posts) and not any(post.message or post.failed for post in posts)
 
 
 def query_for(ctx: EngineContext, thread: Thread) -> MatchQuery:

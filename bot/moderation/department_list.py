@@ -22,7 +22,10 @@ def replace_departments(ctx: EngineContext, entries: Sequence[str]) -> dict[str,
     """
     before = ctx.departments
     known = {one.id: one for one in [*ctx.engines.built_in_departments, *before.departments]}
-    pairs = [[_id_of(ctx, known, name) for name in _ARROW.split(entry) if name] for entry in entries]
+    written = [[name for name in _ARROW.split(entry) if name] for entry in entries]
+    # Names that differ only in case are one department, spelt as it first was.
+    spellings = {name.casefold(): name for names in reversed(written) for name in names}
+    pairs = [[_id_of(ctx, known, spellings[name.casefold()]) for name in names] for names in written]
     ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
     if entries and len(ids) < FEWEST_DEPARTMENTS:
         raise ValueError("too few departments")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from bot.core.context import WriteContext
-from bot.questions.messages.moderator_summary import send_summary
+from bot.questions.messages.moderator_summary import summary_message
 from storage.tables.outbox import MessageKind
 from storage.tables.threads import Ping, PingState, Thread, Waiting
 
@@ -95,4 +95,14 @@ def report_waiting(ctx: WriteContext, thread: Thread, why: Waiting) -> None:
         )
         words = f"{news} {advice}".format(number=thread.id, emergency=ctx.i18n.emergency_number(_))
         ctx.messenger.tell_asker(thread, words)
-    send_summary(ctx, thread)
+    for moderator in _moderators_to_tell(ctx, thread):
+        summary = summary_message(ctx, thread, ctx.i18n.for_reader(moderator))
+        ctx.messenger.send(moderator, summary, MessageKind.SUMMARY, thread.id, thread=thread.id, anew=True)
+
+
+def _moderators_to_tell(ctx: WriteContext, thread: Thread) -> list[int]:
+    """Returns every moderator, but in an emergency only those who have its alert, so that the others may sleep."""
+    alerts = [alert for alert in ctx.store.alerts.of_thread(thread.id) if not alert.closed]
+    alerted = {post.chat for alert in alerts for post in ctx.store.outbox.about(MessageKind.ALERT, alert.id)}
+    moderators = list(ctx.roles.moderators())
+    return [moderator for moderator in moderators if moderator in alerted] or moderators

@@ -10,6 +10,7 @@ from bot.sandbox.text import Text
 from bot.sandbox.wire import Json, present, unix_time
 
 MEDIA = ("animation", "audio", "document", "photo", "video", "voice")
+COPIED_FIELDS = (*MEDIA, "contact", "location", "sticker", "video_note")
 
 
 @dataclass(eq=False, repr=False)

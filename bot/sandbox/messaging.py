@@ -6,7 +6,7 @@ import time
 from bot.sandbox.flood import FloodLimits
 from bot.sandbox.keyboard import checked_markup
 from bot.sandbox.markup import parse
-from bot.sandbox.message import MEDIA, ChatMessage
+from bot.sandbox.message import COPIED_FIELDS, ChatMessage
 from bot.sandbox.parameters import (
     CopyMessage,
     EditMessageReplyMarkup,
@@ -23,7 +23,6 @@ from bot.sandbox.world import Chat, World
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
-COPIED_FIELDS = (*MEDIA, "contact", "location", "sticker", "video_note")
 
 
 class Messaging:

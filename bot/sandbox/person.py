@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.sandbox.message import MEDIA, ChatMessage
+from bot.sandbox.message import COPIED_FIELDS, MEDIA, ChatMessage
 from bot.sandbox.text import Text
 from bot.sandbox.wire import ApiError, Json
 from bot.sandbox.world import BOT_USERNAME, Chat, Press, World
@@ -77,7 +77,8 @@ class Person(Chat):
 
     def forward(self, message: ChatMessage, chat: Chat | None = None) -> ChatMessage:
         origin = {"type": "user", "sender_user": message.sender, "date": message.date}
-        carried = {name: value for name, value in message.extra_fields.items() if name in (*MEDIA, "entities")}
+        kept = (*COPIED_FIELDS, "entities", "caption_entities")
+        carried = {name: value for name, value in message.as_json().items() if name in kept}
         return self.say(message.text, chat, forward_origin=origin, **carried)
 
     def refuse_voice(self) -> None:

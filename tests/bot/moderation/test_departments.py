@@ -1,0 +1,80 @@
+"""Departments are renamed, and doctors move between them. All texts are model-written."""
+
+from tests.bot.community import HEART, SKIN, having, newest, pinged
+
+
+async def tap(c, person, label):
+    picker = newest(person, "Tap a department")
+    while not picker.button(label):
+        await c.press(person, picker, picker.buttons[-1])
+    return await c.press(person, picker, label)
+
+
+async def test_new_departments_apply_as_soon_as_they_are_confirmed(c):
+    await c.set("Departments", "Skin, Heart, Teeth")
+    assert having(c.moderator, "✓ Departments: Skin, Heart, Teeth")
+    assert "· Skin" in (await c.ask()).text
+
+
+async def test_a_rename_carries_doctors_and_open_questions(c):
+    doctor = c.doctor()
+    card = await c.ask()
+    await c.set("Departments", "Dermatology -> Woodpecker ward, Cardiology, Dental")
+    assert having(c.moderator, "Dermatology → Woodpecker ward")
+    assert "Woodpecker ward" in card.text and "you cover Woodpecker ward" in newest(doctor, SKIN).text
+
+
+async def test_doctors_follow_a_list_that_is_written_anew_and_back(c):
+    skin, heart = c.doctor(), c.doctor("Dr Pulse", "cardiology")
+    await c.set("Departments", "Skin, Heart, Teeth")
+    await c.ask()
+    assert "you cover Skin" in newest(skin, SKIN).text
+    await c.set("Departments", "Skin clinic, Heart clinic, Teeth")
+    assert having(c.moderator, "Heart → Heart clinic")
+    await c.set("Departments", "none")
+    await c.pause_typing()
+    await c.ask(HEART)
+    assert "you cover Cardiology" in newest(heart, HEART).text
+
+
+async def test_names_that_differ_only_in_case_are_one_department(c):
+    await c.set("Departments", "Skin, Heart, skin, Teeth")
+    assert having(c.moderator, "✓ Departments: Skin, Heart, Teeth")
+
+
+async def test_a_list_that_merges_to_too_few_changes_nothing(c):
+    await c.set("Departments", "Dermatology -> All, Cardiology -> All, Dental")
+    assert "I could not use that" in c.moderator.received[-1].text
+    assert "Dermatology" in (await c.ask()).text
+
+
+async def test_a_moderator_gives_a_doctor_a_department_and_its_waiting_question(c):
+    doctor = c.doctor("Dr Tooth", "dental")
+    await c.ask()
+    assert not pinged([doctor])
+    await c.say(c.moderator, "/people")
+    await c.press(c.moderator, newest(c.moderator, "Helpers and moderators"), "Dr Tooth")
+    await c.press(c.moderator, newest(c.moderator, "Open questions"), "Departments")
+    await tap(c, c.moderator, "Dermatology")
+    assert "you cover Dermatology" in newest(doctor, SKIN).text
+
+
+async def test_a_doctor_changes_their_own_and_a_double_tap_does_not_undo_it(c):
+    doctor = c.doctor("Dr Pulse", "cardiology")
+    await c.say(doctor, "/departments")
+    assert "at least one" in await tap(c, doctor, "Cardiology")
+    picker = newest(doctor, "Tap a department")
+    label = next(label for label in picker.buttons if "✓" not in label)
+    doctor.press(picker, label)
+    await c.press(doctor, picker, label)
+    assert f"✓ {label}" in picker.buttons
+
+
+async def test_only_clinicians_and_moderators_change_departments(c):
+    doctor, other = c.doctors(2)
+    await c.say(doctor, "/departments")
+    picker = newest(doctor, "Tap a department")
+    shown = picker.buttons
+    await c.forge(other, picker, picker.keyboard[0][0]["callback_data"])
+    await c.say(c.patient, "/departments")
+    assert picker.buttons == shown and having(c.patient, "approved clinicians")
