@@ -18,7 +18,6 @@ from bot.moderation import community_settings, direct_messages
 from bot.questions import answering, follow_ups, fragments
 from bot.questions.messages.card import status, title_for_asker
 from engines.screening.screener import ReplyKind, Screening
-from storage.store import Store
 from storage.tables.threads import Thread
 
 CANNOT_READ = N_("I cannot read or listen to this myself. If it is urgent, call {emergency} now.")
@@ -71,10 +70,12 @@ def respond_to_screening(
         speaker = "responder" if decision.alert or (thread and thread.urgent) else "helper"
     elif decision.intent == Intent.UNCLEAR and ctx.store.alerts.held_by(incoming.chat):
         speaker = "responder"
+    elif decision.intent == Intent.UNCLEAR and _answers_an_emergency(ctx, incoming, screening, thread):
+        # Should it be their own after all, they have the advice, and one tap raises the alarm.
+        respond(ctx, incoming, screening, "form")
+        speaker = "responder"
     elif decision.intent in REPLY_KINDS:
-        # Nothing that a doctor says of a medical emergency explains a risk of their own suicide.
-        explains_it = thread and thread.urgent and (not screening.crisis or _is_a_crisis(ctx.store, thread))
-        speaker = "responder" if explains_it and ctx.roles.role_of(incoming.person or 0) == "doctor" else "helper"
+        speaker = "responder" if _answers_an_emergency(ctx, incoming, screening, thread) else "helper"
     is_own = thread and thread.asker == incoming.person and thread.state != "withdrawn"
     is_barred = incoming.person and ctx.store.people.is_banned(incoming.person)
     alert = (
@@ -120,7 +121,11 @@ def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, de
         case Intent.SETTING:
             community_settings.take_reply(ctx, incoming, decision.setting)
         case Intent.UNCLEAR:
-            drafts.ask_where(ctx, incoming, screening)
+            is_responding = ctx.store.alerts.held_by(incoming.chat) or _answers_an_emergency(
+                ctx, incoming, screening, thread
+            )
+            is_their_emergency = screening.urgent and not is_responding
+            drafts.ask_where(ctx, incoming, is_their_emergency, is_pressing=screening.urgent or thread is not None)
         case _:
             raise Refusal(decision.refusal)
 
@@ -150,8 +155,16 @@ def _tell_status(ctx: WriteContext, incoming: IncomingMessage, asked_about: Thre
             lines += [bold(title_for_asker(ctx, thread, _)), status(ctx.store, thread, _)]
     lines.append(ctx.i18n.translate(N_("If it is urgent, call {emergency}."), incoming.sender))
     buttons = [[button(_("Send it to doctors"), "move", "new", 0)]]
+    if incoming.private:
+        buttons.append(drafts.likeliest_place(ctx, incoming))
     ctx.messenger.reply(incoming, Message(lines, buttons, silent=True))
 
 
-def _is_a_crisis(store: Store, thread: Thread) -> bool:
-    return any(alert.crisis for alert in store.alerts.of_thread(thread.id))
+def _answers_an_emergency(
+    ctx: WriteContext, incoming: IncomingMessage, screening: Screening, thread: Thread | None
+) -> bool:
+    """Returns whether a doctor's alarming words are explained by the question that they are about."""
+    if thread is None or not thread.urgent or ctx.roles.role_of(incoming.person or 0) != "doctor":
+        return False
+    # Nothing that a doctor says of a medical emergency explains a risk of their own suicide.
+    return not screening.crisis or any(alert.crisis for alert in ctx.store.alerts.of_thread(thread.id))

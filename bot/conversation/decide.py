@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.conversation.reply_target import Target
-from bot.conversation.situation import Intent, OwnQuestion, Situation
-from bot.conversation.small_talk import gives_thanks, says_nothing
+from bot.conversation.situation import Conversation, Intent, OwnQuestion, Situation
+from bot.conversation.small_talk import gives_thanks, greets, says_nothing
 from bot.core.recent_messages import HELD_FOR
 from bot.core.translation import N_
 from bot.emergencies.alerts import new_dangers
@@ -24,6 +24,7 @@ from storage.tables.threads import Thread
 LONGEST_SMALL_TALK_BYTES = 120
 # More than this, straight after an answer, is a question of its own.
 LONGEST_AFTERTHOUGHT_BYTES = 80
+LONGEST_NUDGE_BYTES = 30
 
 _REPLY_INTENTS = {"answer": Intent.ANSWER, "ask_back": Intent.QUESTION_BACK, "ack": Intent.REMARK}
 _OWN_WORDS = (Intent.NEW_QUESTION, Intent.MORE_OF_QUESTION, Intent.FOLLOW_UP)
@@ -42,6 +43,7 @@ FORGOTTEN = N_("Not sent: I no longer have that question.")
 class Decision:
     intent: Intent
     thread: Thread | None = None
+    """For an unclear message, the live emergency that it may be answering."""
     reply: Reply | None = None
     """The helper's reply that a follow-up responds to."""
     alert: Alert | None = None
@@ -73,8 +75,11 @@ def _while_banned(s: Situation) -> Decision:
         return Decision(Intent.COMMAND)
     if s.target.direction == "to-moderator" and _is_theirs(s, s.target):
         return Decision(Intent.TO_MODERATOR, s.target.thread, alert=s.target.alert)
-    if s.message.private and s.own_alert and s.own_alert.is_conversation:
-        return Decision(Intent.TO_MODERATOR, alert=s.own_alert, guessed=True)
+    if s.message.private and not s.message.command:
+        if s.own_alert and s.own_alert.is_conversation:
+            return Decision(Intent.TO_MODERATOR, alert=s.own_alert, guessed=True)
+        if s.moderator_wrote_about and not s.screening.is_question:
+            return Decision(Intent.TO_MODERATOR, s.moderator_wrote_about, guessed=True)
     if s.message.private or s.message.command == "ask":
         return Decision(Intent.REFUSED, refusal=BANNED)
     return Decision(Intent.GROUP_TALK)
@@ -116,21 +121,21 @@ def _by_target(s: Situation, target: Target) -> Decision | None:
 
 
 def _on_own_question(s: Situation, thread: Thread, reply: Reply | None) -> Decision | None:
-    is_with_a_moderator = s.message.private and s.own_alert and s.own_alert.is_conversation
-    if thread.state == "withdrawn" or (
-        is_with_a_moderator and s.own_alert and s.own_alert.thread == thread.id and not reply
-    ):
+    alert = s.own_alert
+    is_with_a_moderator = s.message.private and alert and alert.is_conversation and alert.thread == thread.id
+    if thread.state == "withdrawn" or (is_with_a_moderator and not reply):
         return None
-    if _is_pleasantry(s):
+    question = next((one for one in s.questions if one.thread.id == thread.id), None)
+    asked_back = _doctors(question.question_back) if question else None
+    if _is_pleasantry(s, is_awaited=bool(asked_back or (reply and reply.kind == "ask_back"))):
         return Decision(Intent.SMALL_TALK if s.message.private else Intent.GROUP_TALK, thread)
     if s.screening.topic == "status" and not reply:
         return Decision(Intent.STATUS, thread)
     if thread.office and not s.screening.urgent:
         return Decision(Intent.TO_MODERATOR, thread)
-    question = next((one for one in s.questions if one.thread.id == thread.id), None)
     if question and not reply and question.length == 0 and s.message.chat == thread.chat:
         return Decision(Intent.MORE_OF_QUESTION, thread)
-    return Decision(Intent.FOLLOW_UP, thread, reply or (question and _doctors(question.question_back)) or None)
+    return Decision(Intent.FOLLOW_UP, thread, reply or asked_back)
 
 
 def _on_anothers_question(s: Situation, thread: Thread, reply: Reply | None) -> Decision | None:
@@ -191,6 +196,8 @@ def _as_helper_or_moderator(s: Situation) -> Decision | None:
     """Returns where their words go, or None if they are a patient's own."""
     held = [one for one in s.conversations if one.kind == "alert"]
     active = [one for one in s.conversations if one.active]
+    if s.target.listed or s.target.kind == MessageKind.QUEUE:
+        return Decision(Intent.UNCLEAR)
     if held:
         emergency = held[0]
         rivals = [one for one in active if one is not emergency and (one.kind != "asker" or one.in_exchange)]
@@ -199,9 +206,12 @@ def _as_helper_or_moderator(s: Situation) -> Decision | None:
         return Decision(Intent.FROM_MODERATOR, emergency.thread, alert=emergency.alert, guessed=True)
     if not s.conversations or (s.previous and s.previous.intent in _OWN_WORDS):
         return None
+    emergencies = [one.thread for one in active if one.thread and one.thread.urgent]
+    live = next((one for one in emergencies if _within(s, one.active_at, s.policy.exchange_gap)), None)
+    unclear = Decision(Intent.UNCLEAR, live)
     if s.screening.urgent:
         # An answer to an emergency sounds like one. Anything else is their own, and cannot wait to be asked about.
-        return Decision(Intent.UNCLEAR) if any(one.thread and one.thread.urgent for one in active) else None
+        return unclear if emergencies else None
     in_exchange = any(one.in_exchange for one in active)
     has_pings = any(one.kind == "ping" for one in s.conversations)
     is_their_own = s.screening.topic in ("status", "office") and not active
@@ -213,20 +223,30 @@ def _as_helper_or_moderator(s: Situation) -> Decision | None:
         return None
     only = active[0] if len(active) == 1 else None
     is_like_a_reply = in_exchange or (not s.screening.is_question and (s.reply_kind != "ack" or not has_pings))
-    if only and is_like_a_reply and not (only.public or s.questions or s.target.listed or s.message.forwarded):
+    is_risky = only is None or only.public or s.questions or s.message.forwarded or not _is_on_their_mind(s, only)
+    if only and is_like_a_reply and not is_risky:
         intent = _REPLY_INTENTS[s.reply_kind] if only.kind == "ping" else Intent.FROM_MODERATOR
         return Decision(intent, only.thread, guessed=True)
-    return Decision(Intent.UNCLEAR)
+    return unclear
+
+
+def _is_on_their_mind(s: Situation, conversation: Conversation) -> bool:
+    """Returns whether plain words may go there unasked. An office question is every moderator's, so only while new."""
+    thread = conversation.thread
+    is_new = thread is not None and _within(s, thread.active_at, s.policy.exchange_gap)
+    return conversation.kind == "ping" or conversation.in_exchange or is_new
 
 
 def _as_patient(s: Situation) -> Decision:
     screening = s.screening
-    if _is_pleasantry(s):
+    awaiting = _awaiting_their_reply(s)
+    if _is_pleasantry(s, is_awaited=awaiting is not None):
         return Decision(Intent.SMALL_TALK)
     if screening.topic == "status" and not s.message.media and s.has_asked_before:
         return Decision(Intent.STATUS)
     is_health = screening.is_question or bool(s.message.media)
-    if s.previous and s.previous.intent in (Intent.TO_MODERATOR, Intent.OFFICE_QUESTION) and not is_health:
+    was_with_moderators = s.previous and s.previous.intent in (Intent.TO_MODERATOR, Intent.OFFICE_QUESTION)
+    if s.previous and was_with_moderators and not is_health and (awaiting is None or _is_for_the_office(s)):
         return Decision(Intent.TO_MODERATOR, s.previous.thread, guessed=True)
     if s.moderator_wrote_about and not screening.is_question:
         return Decision(Intent.TO_MODERATOR, s.moderator_wrote_about, guessed=True)
@@ -259,23 +279,24 @@ def _still_being_typed(s: Situation) -> OwnQuestion | None:
 
 
 def _as_addition(s: Situation) -> Decision | None:
-    """Returns the follow-up that a private message is, if it goes on with one of the sender's questions."""
+    """Returns what a private message is, if it goes on with one of the sender's questions."""
 
     def adding_to(thread: Thread, reply: Reply | None = None) -> Decision:
         return Decision(Intent.FOLLOW_UP, thread, reply, guessed=True)
 
     screening = s.screening
     questions = [one for one in s.questions if not one.thread.office]
+    awaiting = _awaiting_their_reply(s)
     if s.previous and s.previous.intent in _OWN_WORDS and not _is_for_the_office(s):
-        return adding_to(s.previous.thread, s.previous.reply)
-    for question in questions:
-        reply = question.question_back
-        # A peer may read private words only on a question that was shared with peers in private.
-        may_read = reply and (reply.role == "doctor" or question.thread.private)
-        if reply and may_read and (not screening.is_question or _within(s, reply.sent_at, s.policy.reply_wait)):
-            return adding_to(question.thread, reply)
+        is_asked_again = awaiting and awaiting.thread.id == s.previous.thread.id
+        if not is_asked_again:
+            return adding_to(s.previous.thread, s.previous.reply)
+    if awaiting:
+        return adding_to(awaiting.thread, awaiting.question_back)
     if not questions or _is_for_the_office(s):
         return None
+    if _is_a_nudge(s) and not any(one.has_replies for one in questions):
+        return Decision(Intent.STATUS)
     closest = max(questions, key=lambda one: one.likeness)
     if closest.likeness >= s.policy.related_from:
         return adding_to(closest.thread, closest.last_answer)
@@ -295,6 +316,17 @@ def _as_addition(s: Situation) -> Decision | None:
     else:
         goes_on = not _is_chatter(s)
     return adding_to(latest.thread, latest.last_answer) if goes_on else None
+
+
+def _awaiting_their_reply(s: Situation) -> OwnQuestion | None:
+    """Returns the question on which a helper has asked the sender something, if this message may be the reply."""
+    for question in s.questions:
+        reply = question.question_back
+        # A peer may read private words only on a question that was shared with peers in private.
+        may_read = reply and (reply.role == "doctor" or question.thread.private)
+        if reply and may_read and (not s.screening.is_question or _within(s, reply.sent_at, s.policy.reply_wait)):
+            return question
+    return None
 
 
 def _to_moderator(s: Situation, alert: Alert | None, thread: Thread | None) -> Decision:
@@ -333,9 +365,20 @@ def _is_chatter(s: Situation) -> bool:
     return s.screening.topic == "talk" and s.reply_kind == "ack" and not (has_a_figure or s.screening.doubt)
 
 
-def _is_pleasantry(s: Situation) -> bool:
-    """Returns whether it is only a greeting, thanks or an "ok", which no context makes more."""
-    return not s.screening.urgent and (says_nothing(s.message) or (_is_chatter(s) and gives_thanks(s.message)))
+def _is_a_nudge(s: Situation) -> bool:
+    """Returns whether it is a few words that ask nothing about health, such as "anyone?"."""
+    is_bare = not (s.message.media or s.screening.doubt or any(map(str.isdigit, s.message.text)))
+    is_short = len(s.message.text.encode()) <= LONGEST_NUDGE_BYTES
+    return s.screening.topic == "talk" and s.reply_kind == "ask_back" and is_bare and is_short
+
+
+def _is_pleasantry(s: Situation, is_awaited: bool = False) -> bool:
+    """Returns whether it is only a greeting, thanks or an "ok". If a reply `is_awaited`, "fine" may be that reply."""
+    if s.screening.urgent:
+        return False
+    if is_awaited:
+        return says_nothing(s.message) and (gives_thanks(s.message) or greets(s.message))
+    return says_nothing(s.message) or (_is_chatter(s) and gives_thanks(s.message))
 
 
 def _doctors(reply: Reply | None) -> Reply | None:

@@ -10,23 +10,22 @@ from bot.core.events import IncomingMessage, Sender
 from bot.core.outgoing import Button, Message, button, preview
 from bot.core.translation import Translate
 from bot.questions import attachments
-from engines.screening.screener import Screening
 from storage.store import Store
 from storage.tables.outbox import MessageKind
 from storage.tables.replies import Draft, columns_of
 
 MOST_PLACES_OFFERED = 6
-# What sounded like an emergency of their own does not wait long for them to choose.
+# What may be an emergency, or the answer to one, does not wait long for them to choose.
 URGENT_WAIT = timedelta(minutes=2)
 
 
-def ask_where(ctx: WriteContext, incoming: IncomingMessage, screening: Screening) -> None:
-    due_at = ctx.clock() + (URGENT_WAIT if screening.urgent else ctx.policy.draft_wait)
+def ask_where(ctx: WriteContext, incoming: IncomingMessage, is_their_emergency: bool, is_pressing: bool) -> None:
+    due_at = ctx.clock() + (URGENT_WAIT if is_pressing else ctx.policy.draft_wait)
     draft = Draft(
         person=incoming.chat,
         message=incoming.message or 0,
         due_at=due_at,
-        urgent=screening.urgent and not ctx.store.alerts.held_by(incoming.chat),
+        urgent=is_their_emergency,
         **columns_of(incoming.content),
     )
     ctx.store.drafts.add(draft)

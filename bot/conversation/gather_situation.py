@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.conversation.reply_target import Target, pending_prompt
 from bot.conversation.situation import Conversation, Intent, OwnQuestion, Previous, Situation
-from bot.conversation.small_talk import says_nothing
+from bot.conversation.small_talk import says_nothing, without_courtesies
 from bot.core.context import ReadContext
 from bot.core.events import IncomingMessage
 from bot.matching.live_engines import EngineContext
@@ -65,6 +65,9 @@ def reply_kind(ctx: EngineContext, incoming: IncomingMessage) -> ReplyKind:
     if says_nothing(incoming):
         return "ack"
     kind = ctx.engines.screener.check_reply(incoming.text).kind
+    # A "thanks" makes the classifier overlook whatever comes with it.
+    if kind == "ack" and (rest := without_courtesies(incoming)) != incoming.text.strip():
+        kind = ctx.engines.screener.check_reply(rest).kind
     if any(mark in incoming.text for mark in QUESTION_MARKS):
         return "ask_back" if kind == "ack" else kind
     has_a_figure = any(map(str.isdigit, incoming.text))
@@ -145,7 +148,9 @@ def _moderator_wrote_about(ctx: ReadContext, person: int) -> Thread | None:
     for direct in reversed(ctx.store.direct_messages.about_questions_since(ctx.clock() - ctx.policy.reply_wait)):
         thread = ctx.store.threads.get(direct.thread or 0)
         if thread and thread.asker == person:
-            is_last_word = all(one.sent_at <= direct.sent_at for one in ctx.store.replies.visible_in(thread.id))
+            theirs = {thread.id, *(one.id for one in ctx.store.threads.open_for(person))}
+            replies = (one for number in theirs for one in ctx.store.replies.visible_in(number))
+            is_last_word = all(one.sent_at <= direct.sent_at for one in replies)
             return thread if direct.from_moderator and is_last_word else None
     return None
 

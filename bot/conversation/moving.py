@@ -150,7 +150,7 @@ def _is_there_already(store: Store, incoming: IncomingMessage, decision: Decisio
     """Returns whether an earlier tap has done it."""
     known = store.handled_messages.at(incoming.chat, incoming.message)
     if decision.intent == Intent.NEW_QUESTION:
-        thread = store.threads.at(incoming.chat, incoming.message)
+        thread = fragments.question_at(store, incoming)
         return thread is not None and thread.state != "withdrawn"
     return known is not None and (known.intent, known.thread) == (
         decision.intent,
@@ -159,17 +159,20 @@ def _is_there_already(store: Store, incoming: IncomingMessage, decision: Decisio
 
 
 def _unplace(ctx: EngineContext, incoming: IncomingMessage) -> IncomingMessage:
-    """Takes a message from wherever it went. Returns it, with the rest of its question if it began one."""
+    """Takes a message from wherever it went. Returns it with all its words, which may be those of a whole question."""
     store = ctx.store
     place = incoming.chat, incoming.message
     media = [replace(one, id=0, anchor=incoming.message or 0) for one in store.attachments.anchored_at(*place)]
     if fragment := store.fragments.at(*place):
         fragments.take_out(ctx, fragment)
     if added := store.follow_ups.at(*place):
+        incoming = incoming.saying(added.content)
         follow_ups.take_out(ctx, added)
     if (direct := store.direct_messages.at(*place)) and not direct.taken_back:
+        incoming = incoming.saying(direct.content)
         direct_messages.take_back(ctx, direct)
         store.direct_messages.update(direct, message=None)
+        _unsettle(ctx, store.threads.get(direct.thread or 0))
     if reply := store.replies.at(*place):
         if not reply.retracted:
             retracting.take_down(ctx, reply, hidden=False)
@@ -184,6 +187,15 @@ def _unplace(ctx: EngineContext, incoming: IncomingMessage) -> IncomingMessage:
     for attachment in media:
         store.attachments.add(attachment)
     return incoming
+
+
+def _unsettle(ctx: WriteContext, thread: Thread | None) -> None:
+    """Reopens an office question once no moderator's reply to it stands."""
+    if thread is None or thread.state != "settled":
+        return
+    if not any(one.from_moderator and not one.taken_back for one in ctx.store.direct_messages.of_thread(thread.id)):
+        ctx.store.threads.update(thread, state="open")
+        ctx.changes.touch(thread.id)
 
 
 def _forget_words(ctx: WriteContext, incoming: IncomingMessage) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.conversation import handled
 from bot.conversation.situation import Intent
 from bot.conversation.small_talk import gives_thanks, says_nothing
 from bot.core.context import ReadContext, WriteContext
@@ -10,7 +11,7 @@ from bot.core.outgoing import Button, Message
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
-from bot.questions import admission
+from bot.questions import admission, fragments
 from bot.questions.asking import open_thread
 from bot.questions.fragments import question_at
 from engines.screening.screener import Screening
@@ -48,10 +49,18 @@ def ask(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, off
     check_may_ask(ctx, incoming, screening)
     if question_at(ctx.store, incoming):
         raise Refusal(N_("That message is already a question."))
-    thread = open_thread(ctx, incoming.saying(_with_earlier_words(ctx, incoming, screening)), incoming.sender, office)
-    if not incoming.content.text:
-        words = ctx.i18n.translate(N_("Please add a few words, so that I can find the right doctor."), incoming.sender)
-        ctx.messenger.tell_asker(thread, Message([words], asks_for_reply=True))
+    is_urgent_in_pieces = screening.urgent and incoming.text and screening.conversation.endswith(incoming.text)
+    before = screening.conversation.removesuffix(incoming.text).strip() if is_urgent_in_pieces else ""
+    words = RichText.join([RichText(before), incoming.content])
+    thread = open_thread(ctx, incoming.saying(words), incoming.sender, office)
+    if not is_urgent_in_pieces:
+        # As additions, so that the card shows them and each can be taken out.
+        for earlier in _lead_in(ctx, incoming):
+            fragments.extend(ctx, earlier, thread)
+            handled.record(ctx, earlier, Intent.MORE_OF_QUESTION, thread)
+    if not ctx.store.history[thread.question].text:
+        plea = ctx.i18n.translate(N_("Please add a few words, so that I can find the right doctor."), incoming.sender)
+        ctx.messenger.tell_asker(thread, Message([plea], asks_for_reply=True))
     return thread
 
 
@@ -63,21 +72,20 @@ def check_may_ask(ctx: ReadContext, incoming: IncomingMessage, screening: Screen
         raise Refusal(admission.TOO_MANY)
 
 
-def _with_earlier_words(ctx: WriteContext, incoming: IncomingMessage, screening: Screening) -> RichText:
-    """Returns its words after those that made it urgent, or that began it and were too few to be a question."""
-    if screening.urgent and screening.conversation.endswith(incoming.text) and incoming.text:
-        return RichText.join([RichText(screening.conversation.removesuffix(incoming.text).strip()), incoming.content])
-    parts = [incoming.content]
+def _lead_in(ctx: WriteContext, incoming: IncomingMessage) -> list[IncomingMessage]:
+    """Returns the messages just before a question that were too few words to be one, the oldest first."""
+    found: list[IncomingMessage] = []
     for earlier in ctx.store.handled_messages.latest(incoming.person or 0, incoming.chat, MOST_EARLIER_MESSAGES):
         is_recent = 0 <= incoming.sent_at - earlier.sent_at < ctx.policy.fragment_gap.total_seconds()
         if earlier.message >= (incoming.message or 0):
             continue
         if earlier.intent != Intent.SMALL_TALK or not is_recent:
             break
-        words = RichText(ctx.recent.text_of(incoming, earlier.message))
-        if not (says_nothing(incoming.saying(words)) or gives_thanks(incoming.saying(words))):
-            parts.insert(0, words)
-    return RichText.join(parts)
+        text = ctx.recent.text_of(incoming, earlier.message)
+        message = IncomingMessage(incoming.chat, earlier.message, incoming.sender, text, sent_at=earlier.sent_at)
+        if not (says_nothing(message) or gives_thanks(message)):
+            found.insert(0, message)
+    return found
 
 
 def _send_to_private_chat(ctx: WriteContext, incoming: IncomingMessage) -> None:

@@ -21,6 +21,7 @@ _PADDING = (
     r"|医生|大夫|大家|非常|[你您啊啦呀]|much[oaí]\w*|большое|вам|доктор"
 )
 _WORD = re.compile(rf"{_THANKS}|{_GREETING}|{_ACKNOWLEDGEMENT}|{_PADDING}")
+_CLAUSE = re.compile(r"[^.,!\n。，！]*[.,!\n。，！]*")
 _LONGEST = 60
 
 
@@ -29,12 +30,21 @@ def says_nothing(incoming: IncomingMessage) -> bool:
     if incoming.media or incoming.quotation.text or len(incoming.text) > _LONGEST:
         return False
     words = _words(incoming)
-    is_courtesy = re.search(f"{_THANKS}|{_GREETING}|{_ACKNOWLEDGEMENT}", words) and not _WORD.sub("", words).strip()
-    return not words or bool(is_courtesy)
+    return not words or _is_courtesy(words)
 
 
 def gives_thanks(incoming: IncomingMessage) -> bool:
     return bool(re.search(_THANKS, _words(incoming)))
+
+
+def greets(incoming: IncomingMessage) -> bool:
+    return bool(re.search(_GREETING, _words(incoming)))
+
+
+def without_courtesies(incoming: IncomingMessage) -> str:
+    """Returns its text less the clauses that only greet, thank or say "ok"."""
+    clauses = _CLAUSE.findall(incoming.text)
+    return "".join(one for one in clauses if one.isspace() or not _is_courtesy(_normalised(one))).strip()
 
 
 def respond(ctx: WriteContext, incoming: IncomingMessage, elsewhere: Sequence[Button]) -> None:
@@ -42,7 +52,9 @@ def respond(ctx: WriteContext, incoming: IncomingMessage, elsewhere: Sequence[Bu
     _ = ctx.i18n.for_reader(incoming.sender)
     if gives_thanks(incoming):
         words = _("You are welcome. If an answer helped, tap Accept under it, and I will thank its author.")
-    elif says_nothing(incoming) and re.search(_GREETING, _words(incoming)):
+        if not says_nothing(incoming):
+            words += "\n" + _("I have not passed your message on.")
+    elif says_nothing(incoming) and greets(incoming):
         words = _("Hello. Write your health question here, and I will pass it on. If it is urgent, call {emergency}.")
     else:
         words = _(
@@ -52,5 +64,13 @@ def respond(ctx: WriteContext, incoming: IncomingMessage, elsewhere: Sequence[Bu
     ctx.messenger.reply(incoming, Message([words.format(emergency=ctx.i18n.emergency_number(_))], rows, silent=True))
 
 
+def _is_courtesy(words: str) -> bool:
+    return bool(re.search(f"{_THANKS}|{_GREETING}|{_ACKNOWLEDGEMENT}", words)) and not _WORD.sub("", words).strip()
+
+
 def _words(incoming: IncomingMessage) -> str:
-    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", incoming.text).lower()))
+    return _normalised(incoming.text)
+
+
+def _normalised(text: str) -> str:
+    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).lower()))
