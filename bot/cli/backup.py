@@ -4,10 +4,9 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from bot.core.clock import wall_clock
-from bot.members.privacy import erased_notice
 from bot.settings import load_settings
 from engines.errors import CareRelayError
-from storage import backups, database
+from storage import backups, database, restoring
 from storage.locks import exclusively
 from storage.store import Store
 
@@ -26,5 +25,12 @@ def restore_backup(backup: Path) -> None:
         for name in ("serve", "worker", "train"):
             refusal = f"`carerelay {name}` is using {folder}. Stop it first."
             locks.enter_context(exclusively(folder / f"{name}.lock", refusal))
-        erased = backups.restore(backup, folder, wall_clock(), erased_notice())
-    print(f"Restored {backup}. What it replaced is in {folder / backups.FOLDER}. People erased again: {erased}.")
+        restored = restoring.restore(backup, folder, wall_clock())
+    print(f"Restored {backup}. What it replaced is in {folder / backups.FOLDER}.")
+    print(f"People erased again: {restored.erased_again}.")
+    if not restored.is_checked:
+        print(
+            "Nothing here could say who has been erased, revoked or banned, or has withdrawn consent, since the "
+            "backup. So pings and training are held until a moderator confirms in the chat. Emergency advice and "
+            "alerts go on."
+        )

@@ -9,7 +9,7 @@ from bot.console.request import ConsoleRequest
 from bot.emergencies import taking, verdicts
 from bot.matching.live_engines import EngineContext
 from bot.members import approving, role_changes
-from bot.moderation import question_actions, retraining
+from bot.moderation import question_actions, restore_check, retraining
 from storage.tables.models import ENGINES
 
 LONGEST_MESSAGE = 4000
@@ -38,6 +38,7 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
     "false": lambda request: verdicts.mark_false(
         request.ctx, request.moderator, request.number("id"), request.number("seen")
     ),
+    "confirm-restore": _on_id(restore_check.confirm),
     "over": _on_id(taking.close),
     "hand-back": _on_id(taking.hand_back),
     "to-doctors": _on_id(question_actions.send_to_doctors),

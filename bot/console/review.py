@@ -2,8 +2,9 @@
 
 from bot.console.request import PAGE_SIZE, ConsoleRequest, Page
 from bot.core.audit_log import ACTION_NAMES
+from bot.core.permissions import is_on_hold
 from bot.emergencies.messages import doubt_audience, doubt_title, flagged_for, owner_line, source
-from bot.moderation import direct_messages
+from bot.moderation import direct_messages, restore_check
 from bot.moderation.chat_review import describe
 from bot.moderation.question_actions import candidates
 from bot.moderation.worklist import NEEDS, WorkItem, worklist
@@ -22,6 +23,7 @@ def worklist_page(request: ConsoleRequest) -> Page:
     shown = [_row(request.ctx.store, item) for item in items[start : start + PAGE_SIZE]]
     return "review", {
         "needs": NEEDS,
+        "on_hold": is_on_hold(request.ctx.store) and restore_check.explanation(request.ctx, request.translate),
         "flagged_for": flagged_for,
         "doubt_title": doubt_title,
         "doubt_audience": doubt_audience,

@@ -12,7 +12,7 @@ from bot.core.permissions import OUT_OF_DATE, Refusal
 from bot.emergencies import alarms, taking, verdicts
 from bot.matching.live_engines import EngineContext
 from bot.members import applying, approving, journey, privacy, role_changes, welcome
-from bot.moderation import chat_review, community_settings, doctor_departments, people, question_actions
+from bot.moderation import chat_review, community_settings, doctor_departments, people, question_actions, restore_check
 from bot.moderation.chat_review import as_button
 from bot.questions import admission, answering, asking, closing, departments, queue, retracting
 
@@ -30,6 +30,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "report": chat_review.report,
     "urgent": alarms.mark_urgent,
     "take": as_button(taking.take),
+    "confirm-restore": as_button(restore_check.confirm),
     "over": as_button(taking.close),
     "hand-back": as_button(taking.hand_back),
     "leave": taking.leave,

@@ -7,11 +7,11 @@ from bot.conversation.reply_target import Target, find_target
 from bot.conversation.situation import Conversation
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import IncomingMessage, Sender
-from bot.core.outgoing import Button, Message, button, preview
+from bot.core.outgoing import Button, Message, button, named_button, preview
 from bot.core.translation import Translate
 from bot.questions import attachments
 from storage.store import Store
-from storage.tables.outbox import MessageKind
+from storage.tables.outbox import MessageKind, mention
 from storage.tables.replies import Draft, columns_of
 
 MOST_PLACES_OFFERED = 6
@@ -74,10 +74,13 @@ def _buttons_for(ctx: ReadContext, conversation: Conversation, _: Translate) -> 
     where = " " + _("(in the group)") if conversation.public else ""
     if alert := conversation.alert:
         label = _("To {name}").format(name=preview(alert.name, 24) or _("an anonymous sender"))
-        buttons = [button(f"🚨 {label}{where}", "move", "alert", alert.id)]
+        whose = mention("alert", alert.id)
+        buttons = [named_button(f"🚨 {label}{where}", whose, "move", "alert", alert.id)]
         person = ctx.store.people.get(alert.person or 0)
         if conversation.public and person and person.reachable:
-            buttons.append(button(f"🚨 {label} " + _("(in private)"), "move", "alert-in-private", alert.id))
+            buttons.append(
+                named_button(f"🚨 {label} " + _("(in private)"), whose, "move", "alert-in-private", alert.id)
+            )
         return buttons
     assert thread
     if conversation.kind == "asker":

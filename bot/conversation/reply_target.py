@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.core.context import ReadContext
 from bot.core.events import IncomingMessage
+from storage.privacy.erasure import ERASED_MARK
 from storage.store import Store
 from storage.tables.alerts import Alert
 from storage.tables.messages import DirectMessage
@@ -85,7 +86,7 @@ def _of_post(store: Store, post: Post) -> Target:
         case MessageKind.QUEUE:
             listed = map(store.threads.of_question, store.outbox.questions_quoted_in(post))
             return replace(target, listed=[thread for thread in listed if thread])
-        case MessageKind.ERASED:
+        case MessageKind.ERASED | MessageKind.ORPHAN | MessageKind.MEDIA:
             return replace(target, is_forgotten=True)
     return target
 
@@ -95,7 +96,7 @@ def _of_unknown_post(store: Store, incoming: IncomingMessage, replied: IncomingM
     number = _NUMBER.search("\n".join(replied.text.splitlines()[:2]))
     thread = store.threads.get(int(number[1])) if number else None
     if thread is None:
-        return Target(MessageKind.NOTE, is_forgotten=number is not None)
+        return Target(MessageKind.NOTE, is_forgotten=number is not None or replied.text.startswith(ERASED_MARK))
     if thread.asker == incoming.person or "answer" in replied.buttons or thread.chat == incoming.chat:
         return Target(MessageKind.NOTE, thread=thread)
     was_pinged = any(ping.helper == incoming.person for ping in store.pings.of_thread(thread.id))

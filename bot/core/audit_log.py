@@ -13,6 +13,7 @@ ACTION_NAMES = {
     "hand-back": N_("Handed an emergency back"),
     "set-departments": N_("Changed a clinician's departments"),
     "close": N_("Closed a question"),
+    "confirm-restore": N_("Confirmed a restore"),
     "decline": N_("Declined an application"),
     "disable-group": N_("Turned a group off"),
     "dismiss-doubt": N_("Took a doubtful message off the list"),

@@ -3,17 +3,25 @@
 import secrets
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bot.core.clock import Clock
 from bot.core.events import ButtonPress, IncomingMessage
-from bot.core.outgoing import Message
+from bot.core.outgoing import Message, of_person
 from bot.core.roles import Roles
 from bot.core.translation import Translate, Translator
 from storage.store import Store
-from storage.tables.outbox import DELETION, Body, MessageKind, Post, Priority
+from storage.tables.outbox import DELETION, Body, Mention, MessageKind, Post, Priority, mention
 from storage.tables.replies import Attachment
 from storage.tables.threads import Thread
+
+# The kinds whose subject is itself something that can be erased.
+_SUBJECTS: dict[MessageKind, Literal["person", "alert"]] = {
+    **dict.fromkeys(
+        [MessageKind.ALERT, MessageKind.REMINDER, MessageKind.NOTE_TO_OWNER, MessageKind.NOTE_TO_PERSON], "alert"
+    ),
+    **dict.fromkeys([MessageKind.ASK_PROMPT, MessageKind.DEPARTURE, MessageKind.INVITATION_USED], "person"),
+}
 
 
 class Place(NamedTuple):
@@ -80,13 +88,14 @@ class Messenger:
                 self.rewrite(post, words(post.chat), priority)
 
     def _put(self, post: Post, message: Message | str) -> None:
-        bodies = (Message([message]) if isinstance(message, str) else message).bodies()
-        self._queue(post, bodies)
+        message = Message([message]) if isinstance(message, str) else message
+        subject = {mention(_SUBJECTS[post.kind], post.subject)} if post.kind in _SUBJECTS and post.subject else set()
+        self._queue(post, message.bodies(), message.mentions() | subject)
 
-    def _queue(self, post: Post, bodies: list[Body]) -> None:
-        self.store.outbox.put(replace(post, written_at=self.clock()), bodies, blank=Message(["…"]).bodies()[0])
+    def _queue(self, post: Post, bodies: list[Body], mentions: Set[Mention] = frozenset()) -> None:
+        self.store.outbox.put(replace(post, written_at=self.clock()), bodies, Message(["…"]).bodies()[0], mentions)
 
-    def copy(self, attachment: Attachment, to: Place, thread: int | None, priority: Priority) -> None:
+    def copy(self, attachment: Attachment, to: Place, thread: int | None, priority: Priority, *about: Mention) -> None:
         post = Post(
             chat=to.chat,
             kind=MessageKind.MEDIA,
@@ -97,7 +106,11 @@ class Messenger:
             priority=priority,
         )
         caption = f"#{thread}" if thread else ""
-        self._queue(post, [{"copy": attachment.message, "from": attachment.chat, "caption": caption}])
+        self._queue(
+            post,
+            [{"copy": attachment.message, "from": attachment.chat, "caption": caption}],
+            {of_person(attachment.sender), *about},
+        )
 
     def take_back_copies(self, attachment: Attachment, except_from: Set[int] = frozenset()) -> None:
         for post in self.store.outbox.about(MessageKind.MEDIA, attachment.id):
@@ -113,7 +126,7 @@ class Messenger:
 
     def send_file(self, chat: int, name: str, content: str, caption: str) -> None:
         post = Post(chat=chat, kind=MessageKind.FILE, subject=0, serial=secrets.randbits(62))
-        self._queue(post, [{"file": name, "content": content, "caption": caption}])
+        self._queue(post, [{"file": name, "content": content, "caption": caption}], {of_person(chat)})
 
     def reply(
         self,

@@ -1,11 +1,12 @@
-"""What the bot says. Text is never markup here, so nothing that a person wrote can become any."""
+"""What the bot says. Text is never markup here, and whatever quotes or names a person says whom."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from storage.rich_text import RichText, Run
-from storage.tables.outbox import Body
+from storage.tables.outbox import Body, Mention, mention
+from storage.tables.threads import Thread
 
 PART_LIMIT = 4096
 
@@ -15,6 +16,7 @@ class Line(NamedTuple):
     style: Literal["plain", "bold", "italic", "quote"] = "plain"
     runs: Sequence[Run] = ()
     """The same text with its author's formatting, if it has any."""
+    mentions: Sequence[Mention] = ()
 
 
 def bold(text: str) -> Line:
@@ -25,18 +27,39 @@ def italic(text: str) -> Line:
     return Line(text, "italic")
 
 
-def quote(words: str | RichText) -> Line:
-    return Line(words, "quote") if isinstance(words, str) else Line(words.text, "quote", words.runs)
+def quote(words: str | RichText, of: Mention, *others: Mention) -> Line:
+    """Returns somebody's words as a block quote. Erasure finds the message by whom or what they are `of`."""
+    content = RichText(words) if isinstance(words, str) else words
+    return Line(content.text, "quote", content.runs, (of, *others))
+
+
+def naming(line: Line | str, whom: Mention, *others: Mention) -> Line:
+    """Returns a line that holds somebody's name or a few of their words."""
+    return (Line(line) if isinstance(line, str) else line)._replace(mentions=(whom, *others))
+
+
+def of_person(id: int | None) -> Mention:
+    return mention("person", id)
+
+
+def of_question(thread: Thread) -> Mention:
+    return mention("question", thread.question)
 
 
 class Button(NamedTuple):
     label: str
     data: str = ""
     url: str = ""
+    mentions: Sequence[Mention] = ()
 
 
 def button(label: str, action: str, *arguments: object) -> Button:
     return Button(label, ":".join(map(str, (action, *arguments))))
+
+
+def named_button(label: str, whom: Mention, action: str, *arguments: object) -> Button:
+    """Returns a button whose label holds somebody's name."""
+    return button(label, action, *arguments)._replace(mentions=(whom,))
 
 
 def preview(text: str, length: int = 160) -> str:
@@ -55,9 +78,16 @@ class Message:
     def bodies(self) -> list[Body]:
         """Splits it into parts that each fit in a chat message. The last carries the buttons."""
         lines = [Line(line) if isinstance(line, str) else line for line in self.lines]
-        bodies: list[Body] = [{"lines": part, "silent": self.silent} for part in _parts(lines)]
-        bodies[-1] |= {"buttons": [row for row in self.buttons if row], "asks_for_reply": self.asks_for_reply}
+        bodies: list[Body] = [{"lines": [line[:3] for line in part], "silent": self.silent} for part in _parts(lines)]
+        bodies[-1] |= {
+            "buttons": [[one[:3] for one in row] for row in self.buttons if row],
+            "asks_for_reply": self.asks_for_reply,
+        }
         return bodies
+
+    def mentions(self) -> set[Mention]:
+        parts = [*self.lines, *(one for row in self.buttons for one in row)]
+        return {one for part in parts if not isinstance(part, str) for one in part.mentions}
 
 
 def _size(text: str) -> int:
@@ -68,7 +98,7 @@ def _size(text: str) -> int:
 def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
     part: list[Line] = []
     room = PART_LIMIT
-    for text, style, runs in lines:
+    for text, style, runs, _ in lines:
         whole = text
         while text.strip():
             piece = text if _size(text) <= room else _head(text, room)

@@ -7,6 +7,7 @@ from bot.core.events import ButtonPress, Sender
 from bot.core.translation import N_
 from storage.store import Store
 from storage.tables.replies import Reply
+from storage.tables.table import UNCONFIRMED_RESTORE
 from storage.tables.threads import Ping, Thread
 
 Found = TypeVar("Found")
@@ -67,3 +68,13 @@ def own_ping(ctx: ReadContext, press: ButtonPress, id: int) -> tuple[Ping, Threa
     if not ctx.roles.may_help(ping.helper, thread):
         raise Refusal(N_("That question is now with other helpers."))
     return ping, thread
+
+
+def is_on_hold(store: Store) -> bool:
+    """Returns whether pings are held, because a backup was restored and no moderator has yet confirmed it."""
+    return bool(store.notes.get(UNCONFIRMED_RESTORE))
+
+
+def require_no_hold(store: Store) -> None:
+    if is_on_hold(store):
+        raise Refusal(N_("Questions are on hold until a moderator has confirmed a restore."))

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Button, Line, Message, bold, button, quote
+from bot.core.outgoing import Button, Line, Message, bold, button, naming, of_person, quote
+from bot.core.permissions import is_on_hold
 from bot.core.translation import Translate
 from bot.questions.messages.moderator_summary import moderators_buttons, score_lines
 from engines.screening.screener import Screening
 from storage.store import Store
 from storage.tables.alerts import Alert, Doubt
-from storage.tables.outbox import MessageKind
+from storage.tables.outbox import MessageKind, mention
 from storage.tables.threads import Thread
 
 
@@ -86,7 +87,7 @@ def doubt_message(ctx: ReadContext, doubt: Doubt, thread: Thread | None, _: Tran
     lines: list[Line | str] = [
         bold(doubt_title(doubt, _) + _of_question(thread.id if thread else None, _)),
         source(ctx, doubt, _),
-        quote(doubt.text),
+        quote(doubt.text, of_person(doubt.person)),
         _("Written {hours} h ago.").format(hours=hours) if hours else "",
         doubt_audience(doubt, _),
     ]
@@ -99,9 +100,12 @@ def alert_message(ctx: ReadContext, alert: Alert, moderator: int) -> Message:
     lines: list[Line | str] = [
         bold(alert_title(alert, _)),
         source(ctx, alert, _),
-        quote(alert.text),
+        quote(alert.text, mention("alert", alert.id)),
         flagged_for(alert, _),
         audience(alert, _),
+        _("⚠️ No doctor is being asked until a moderator confirms the restore. See /review.")
+        if is_on_hold(ctx.store)
+        else "",
     ]
     thread = ctx.store.threads.get(alert.thread or 0)
     buttons = []
@@ -117,7 +121,7 @@ def alert_message(ctx: ReadContext, alert: Alert, moderator: int) -> Message:
         buttons = [[] if alert.closed else owners_buttons(alert, _), *buttons, dismissal]
     elif not alert.closed:
         buttons = [*buttons, [button(_("Close the emergency"), "over", alert.id)]]
-    return Message([*lines, owner_line(ctx.store, alert, _)], buttons)
+    return Message([*lines, naming(owner_line(ctx.store, alert, _), of_person(alert.taken_by))], buttons)
 
 
 def owner_line(store: Store, alert: Alert, _: Translate) -> str:

@@ -38,7 +38,9 @@ def take(ctx: WriteContext, moderator: int, id: int) -> str:
 def assign(ctx: WriteContext, alert: Alert, moderator: int) -> None:
     """Gives an alert its owner, which ends the reminders and opens their conversation with the person."""
     remind_at = ctx.clock() + ctx.policy.owner_reminder_gap
-    ctx.store.alerts.update(alert, taken_by=moderator, person_left=False, remind_at=remind_at)
+    ctx.store.alerts.update(
+        alert, taken_by=moderator, taken_at=alert.taken_at or ctx.clock(), person_left=False, remind_at=remind_at
+    )
     log_action(ctx, moderator, "take-alert", thread=alert.thread)
     alerts.show(ctx, alert)
     words = N_("A moderator is here for you. What you write now goes to them. Still call {emergency} if you need it.")
@@ -61,13 +63,13 @@ def end(ctx: WriteContext, alert: Alert, moderator: int, action: str) -> None:
         words = N_("The moderator has ended this conversation. If you need urgent help, call {emergency}.")
         _tell_person(ctx, alert, words)
     owner = None if alert.closed else alert.taken_by
-    ctx.store.alerts.update(alert, taken_by=moderator, closed=True, remind_at=None)
+    ctx.store.alerts.update(alert, taken_by=moderator, closed=True, closed_at=ctx.clock(), taken_at=alert.taken_at or ctx.clock(), remind_at=None)
     if owner and owner != moderator and owner in ctx.roles.moderators():
         # An edit would notify nobody, and they would go on writing to the person.
         _ = ctx.i18n.for_reader(owner)
         lines: list[Line | str] = [
             bold(alert_title(alert, _)),
-            owner_line(ctx.store, alert, _),
+            naming(owner_line(ctx.store, alert, _), of_person(moderator)),
             _("What you write here no longer goes to them."),
         ]
         ctx.messenger.send(

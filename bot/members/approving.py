@@ -8,7 +8,7 @@ from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
-from bot.core.outgoing import Line, Message, bold, button
+from bot.core.outgoing import Line, Message, bold, button, naming, of_person
 from bot.core.permissions import Refusal
 from bot.core.translation import N_, Translate
 from bot.members.application_form import FORMS
@@ -56,7 +56,10 @@ def show_applications(ctx: WriteContext, incoming: IncomingMessage) -> None:
 
 def summary(ctx: ReadContext, application: Application, _: Translate) -> Message:
     person = ctx.store.people[application.person]
-    lines: list[Line | str] = [bold(title_of(application, _)), f"{person.name} ({person.id})"]
+    lines: list[Line | str] = [
+        bold(title_of(application, _)),
+        naming(f"{person.name} ({person.id})", of_person(person.id)),
+    ]
     lines += [f"{caption}: {value}" for caption, value in replies_in(ctx, application, _)]
     if application.state != "submitted":
         return Message([*lines, bold(_("Approved.") if application.state == "approved" else _("Declined."))])

@@ -4,10 +4,10 @@ from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import WriteContext
 from bot.core.events import IncomingMessage
-from bot.core.outgoing import Message, bold, button
+from bot.core.outgoing import Message, bold, button, naming
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
-from storage.tables.outbox import MessageKind
+from storage.tables.outbox import MessageKind, mention
 
 PREFIX = "join_"
 
@@ -16,7 +16,8 @@ def list_invitations(ctx: WriteContext, incoming: IncomingMessage) -> None:
     moderator = permissions.require_moderator(ctx, incoming.sender)
     _ = ctx.i18n.for_reader(incoming.sender)
     lines = [
-        f"{one.name or one.id}: {ctx.bot.link(PREFIX + secret)}" for one, secret in ctx.store.members.invitations()
+        naming(f"{one.name or one.id}: {ctx.bot.link(PREFIX + secret)}", mention("member", one.id))
+        for one, secret in ctx.store.members.invitations()
     ]
     if not lines:
         raise Refusal(N_("Every imported helper has a Telegram account already."))

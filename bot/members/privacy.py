@@ -1,6 +1,6 @@
 """What is kept about a person: they can read about it, have it, and erase it."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from pydantic_core import to_json
 
@@ -9,18 +9,14 @@ from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.outgoing import Line, Message, bold, button
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
+from bot.emergencies import alerts
 from bot.matching.live_engines import EngineContext
 from bot.questions import retracting, waves
 from jobs.schedule import DAYS_TO_LEAVE_BACKUPS, DAYS_TO_LEAVE_MODELS
 from storage.privacy.personal_data import personal_data
-from storage.tables.outbox import Body
+from storage.tables.outbox import MessageKind
 
 EXPIRED_AT_ONCE = 200
-
-
-def erased_notice() -> Body:
-    # One body for every reader, so it is in both languages.
-    return Message(["🗑 Erased on request · 已应要求删除"]).bodies()[0]
 
 
 def explain(ctx: WriteContext, incoming: IncomingMessage) -> None:
@@ -73,20 +69,31 @@ def forget(ctx: EngineContext, press: ButtonPress, person: int) -> str:
     for reply in store.replies.visible_by(person):
         if store.threads[reply.thread].state == "open":
             retracting.take_down(ctx, reply, hidden=False)
-    touched = ctx.changes.threads | store.erasure.forget(person, ctx.clock(), erased_notice())
+    touched = ctx.changes.threads | store.erasure.forget(person, ctx.clock())
     ctx.changes.threads = {number for number in touched if store.threads.get(number)}
     ctx.recent.forget(person)
     ctx.changes.dispatch_due = True
-    ctx.messenger.send(person, farewell)
+    for alert in store.alerts.all_open():
+        alerts.show(ctx, alert)
+    ctx.messenger.send(person, farewell, MessageKind.FAREWELL)
     return N_("Erased.")
 
 
 def erase_expired(ctx: WriteContext) -> int:
-    """Erases a batch of threads that are past retention, and returns how many."""
-    if not ctx.policy.retention_days:
-        return 0
-    cutoff = ctx.clock() - timedelta(days=ctx.policy.retention_days)
-    threads = ctx.store.threads.ended_before(cutoff, EXPIRED_AT_ONCE)
-    for thread in threads:
-        ctx.store.erasure.erase_question(thread.question, None)
-    return len(threads)
+    """Erases a batch of the questions and alerts that are past retention, and returns how many."""
+    store = ctx.store
+    now = ctx.clock()
+    # With no limit nothing is old enough, but imports still get the date that a later limit counts from.
+    cutoff = (
+        now - timedelta(days=ctx.policy.retention_days)
+        if ctx.policy.retention_days
+        else datetime.min.replace(tzinfo=UTC)
+    )
+    questions = [thread.question for thread in store.threads.ended_before(cutoff, EXPIRED_AT_ONCE)]
+    questions += store.history.expired_imports(now, cutoff, EXPIRED_AT_ONCE)
+    quoting = {number for id in questions for number in store.erasure.erase_question(id)}
+    ctx.changes.threads |= {number for number in quoting if store.threads.get(number)}
+    ended = store.alerts.expired(now, cutoff, EXPIRED_AT_ONCE)
+    for alert in ended:
+        store.erasure.erase_alert(alert.id)
+    return len(questions) + len(ended)

@@ -6,11 +6,12 @@ from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.members import availability
 from bot.questions import waves
+from storage.privacy.erasure_log import fingerprint
 from storage.store import Store
 from storage.tables.accounts import Account
+from storage.tables.outbox import MessageKind
 
-# Each costs an edit, and a chat takes about one a second.
-PINGS_TAKEN_BACK = 100
+OWNER_NOTE = "owner"
 WELCOME = N_(
     "🎉 You are approved. Questions will come to this chat: reply to one to answer it, or pass. "
     "/queue shows what is waiting, and /pause gives you a break."
@@ -84,14 +85,27 @@ def end_roles(ctx: WriteContext, person: Account, as_moderator_too: bool) -> Non
         ctx.store.people.update(person, moderator=False)
     if person.id not in ctx.roles.moderators():
         ctx.store.login_tokens.end_all(person.id)
-        ctx.store.outbox.drop_privileged(person.id)
     take_questions_from(ctx, person.id)
 
 
 def take_questions_from(ctx: WriteContext, helper: int) -> None:
+    """Gives their open questions to others, and takes what they have read of anybody out of their chat."""
     for ping in ctx.store.pings.in_open_threads(helper):
-        waves.replace_ping(ctx, ping, "cancelled")
-    waves.end_pings(ctx, ctx.store.pings.latest_for(helper, PINGS_TAKEN_BACK), "cancelled")
+        if ping.state != "answered":
+            waves.replace_ping(ctx, ping, "cancelled")
+    if helper not in ctx.roles.moderators():
+        ctx.store.erasure.take_back_from(helper)
+
+
+def follow_owner(ctx: WriteContext) -> None:
+    """Treats an owner whom the settings no longer name as a moderator who was revoked."""
+    former = ctx.store.notes.get(OWNER_NOTE)
+    if former != (current := fingerprint("telegram", ctx.roles.owner or 0)):
+        ctx.store.notes.set(OWNER_NOTE, current)
+        for reader in ctx.store.outbox.chats_sent(MessageKind.ALERT, MessageKind.SUMMARY, MessageKind.SCORES):
+            if fingerprint("telegram", reader) == former and reader not in ctx.roles.moderators():
+                ctx.store.login_tokens.end_all(reader)
+                ctx.store.erasure.take_back_from(reader)
 
 
 def _known(store: Store, id: int) -> Account:

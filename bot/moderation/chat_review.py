@@ -6,14 +6,14 @@ from bot.core import permissions
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.messenger import askers_place
-from bot.core.outgoing import Message, button, preview
-from bot.core.permissions import Refusal
+from bot.core.outgoing import Message, button, named_button, of_person, preview
+from bot.core.permissions import Refusal, is_on_hold
 from bot.core.pickers import paged
 from bot.core.translation import N_
 from bot.emergencies import doubts, verdicts
 from bot.emergencies.messages import alert_message, doubt_message
 from bot.matching.live_engines import EngineContext
-from bot.moderation import direct_messages, duty, question_actions
+from bot.moderation import direct_messages, duty, question_actions, restore_check
 from bot.moderation.worklist import worklist
 from bot.questions.messages.moderator_summary import send_summary, summary_message
 from storage.tables.outbox import MessageKind
@@ -32,6 +32,8 @@ def show_review(ctx: WriteContext, incoming: IncomingMessage) -> None:
     moderator = permissions.require_moderator(ctx, incoming.sender)
     _ = ctx.i18n.for_reader(incoming.sender)
     items = worklist(ctx)
+    if is_on_hold(ctx.store):
+        ctx.messenger.reply(incoming, restore_check.request_message(ctx, _))
     for item in items[:MOST_SHOWN]:
         if item.alert:
             ctx.messenger.send(
@@ -46,7 +48,7 @@ def show_review(ctx: WriteContext, incoming: IncomingMessage) -> None:
                 moderator, message, MessageKind.SUMMARY, item.thread.id, thread=item.thread.id, anew=True
             )
     behind = _("Waiting behind these: {count}.").format(count=len(items) - MOST_SHOWN) if items[MOST_SHOWN:] else ""
-    lines = [behind if items else _("Nothing needs you now."), *duty.gap_lines(ctx, moderator)]
+    lines = [behind if items or is_on_hold(ctx.store) else _("Nothing needs you now."), *duty.gap_lines(ctx, moderator)]
     ctx.messenger.reply(incoming, Message(lines, silent=bool(items)))
 
 
@@ -54,7 +56,7 @@ def offer_helpers(ctx: EngineContext, press: ButtonPress, number: int, page: int
     moderator = permissions.require_moderator(ctx, press.sender)
     _ = ctx.i18n.for_reader(press.sender)
     choices = [
-        button(preview(describe(ctx, one.person, _), 40), "assign", number, one.person)
+        named_button(preview(describe(ctx, one.person, _), 40), of_person(one.person), "assign", number, one.person)
         for one in question_actions.candidates(ctx, permissions.open_thread(ctx.store, number))
     ]
     if not choices:

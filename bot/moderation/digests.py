@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from bot.core.context import WriteContext
 from bot.core.outgoing import Message, bold
+from bot.core.permissions import is_on_hold
 from bot.core.quiet_hours import is_quiet
 from bot.matching.live_engines import EngineContext
 from bot.moderation.worklist import NEEDS, worklist
@@ -15,7 +16,7 @@ def send_digests(ctx: EngineContext) -> None:
     _to_moderators(ctx)
     now = ctx.clock()
     for helper in ctx.store.people.volunteers(now, now):
-        if helper.digest_only:
+        if helper.digest_only and not is_on_hold(ctx.store):
             send_queue(ctx, helper.person, is_quiet(helper.quiet_hours, now))
 
 

@@ -8,7 +8,7 @@ from bot.core.context import ReadContext, WriteContext
 from bot.core.delivery import best_of, deliveries
 from bot.core.events import IncomingMessage
 from bot.core.messenger import Place, askers_place
-from bot.core.outgoing import Message, bold, button, italic, quote
+from bot.core.outgoing import Message, bold, button, italic, of_person, of_question, quote
 from bot.core.translation import N_
 from bot.emergencies import alerts, taking
 from bot.emergencies.messages import alert_title, audience, leave_button
@@ -18,7 +18,7 @@ from storage.rich_text import RichText
 from storage.store import Store
 from storage.tables.alerts import Alert
 from storage.tables.messages import DirectMessage
-from storage.tables.outbox import MessageKind, Priority
+from storage.tables.outbox import Mention, MessageKind, Priority, mention
 from storage.tables.replies import Delivery, columns_of
 from storage.tables.threads import Thread
 
@@ -79,7 +79,7 @@ def show(ctx: WriteContext, direct: DirectMessage, new_places: Sequence[Place] =
                 edit_only=direct.taken_back,
             )
             for attachment in ctx.store.attachments.anchored_at(direct.chat, direct.message):
-                ctx.messenger.copy(attachment, place, direct.thread, priority)
+                ctx.messenger.copy(attachment, place, direct.thread, priority, *_about(ctx.store, direct))
     found = best_of(deliveries(ctx.store, MessageKind.DIRECT, direct.id, (direct.chat, direct.message)).values())
     has_failed = found in ("blocked", "refused", None) and not direct.taken_back
     if direct.message and direct.chat > 0:
@@ -132,6 +132,14 @@ def _keep(
     return ctx.store.direct_messages.add(direct)
 
 
+def _about(store: Store, direct: DirectMessage) -> list[Mention]:
+    """Returns what it goes with: its alert, or else a question that takes its asker's words along when withdrawn."""
+    if direct.alert:
+        return [mention("alert", direct.alert)]
+    thread = store.threads.get(direct.thread or 0)
+    return [of_question(thread)] if thread and thread.state != "withdrawn" and not direct.from_moderator else []
+
+
 def _message(ctx: ReadContext, direct: DirectMessage, chat: int) -> Message:
     alert = ctx.store.alerts.get(direct.alert or 0)
     thread = ctx.store.threads.get(direct.thread or 0)
@@ -139,17 +147,18 @@ def _message(ctx: ReadContext, direct: DirectMessage, chat: int) -> Message:
     _ = ctx.i18n.for_reader(person if direct.from_moderator else chat)
     if direct.taken_back:
         return Message([italic(_("This message was taken back by its sender."))])
+    words = quote(direct.content, of_person(direct.sender), *_about(ctx.store, direct))
     if direct.from_moderator:
         is_talking = alert and alert.is_conversation and chat > 0
         hint = "" if is_talking else _("Reply to this message to write back.")
-        return Message([bold(_("From a moderator")), quote(direct.content), hint])
+        return Message([bold(_("From a moderator")), words, hint])
     if alert:
-        return Message([bold(alert_title(alert, _)), _("They wrote back:"), quote(direct.content), audience(alert, _)])
+        return Message([bold(alert_title(alert, _)), _("They wrote back:"), words, audience(alert, _)])
     title = _("The person who asked #{number} wrote back:").format(number=direct.thread)
     where = (
         _("A reply to this message will be public in their group.") if thread and is_public(ctx.store, thread) else ""
     )
-    return Message([bold(title), quote(direct.content), where])
+    return Message([bold(title), words, where])
 
 
 def _receipt(ctx: ReadContext, direct: DirectMessage, found: Delivery | None, in_group: bool) -> Message:

@@ -6,7 +6,7 @@ from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
-from bot.core.outgoing import Message, button
+from bot.core.outgoing import Message, button, naming, of_person
 from bot.core.permissions import Refusal
 from bot.core.pickers import department_with_key, paged, short_key
 from bot.core.translation import N_
@@ -69,4 +69,4 @@ def _picker(ctx: ReadContext, reader: int, person: int, page: int) -> Message:
         for id in ctx.departments.ids
     ]
     rows = paged(choices, page, lambda arrow, other: button(arrow, "departments", person, other))
-    return Message([_("Tap a department to add it or take it away.")], rows, silent=True)
+    return Message([naming(_("Tap a department to add it or take it away."), of_person(person))], rows, silent=True)

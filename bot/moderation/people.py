@@ -6,7 +6,7 @@ from collections.abc import Callable
 from bot.core import permissions
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
-from bot.core.outgoing import Message, button, preview
+from bot.core.outgoing import Line, Message, button, named_button, naming, of_person, preview
 from bot.core.permissions import Refusal
 from bot.core.pickers import paged
 from bot.core.translation import N_, Translate
@@ -61,8 +61,8 @@ def show_person(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     moderator = permissions.require_moderator(ctx, press.sender)
     person = permissions.existing(ctx.store.people.get(id))
     _ = ctx.i18n.for_reader(moderator)
-    lines = [
-        f"{person.name} ({person.id}) · {_roles_of(ctx, person, _)}",
+    lines: list[Line | str] = [
+        naming(f"{person.name} ({person.id}) · {_roles_of(ctx, person, _)}", of_person(id)),
         _("Open questions: {count}.").format(count=len(ctx.store.pings.open_for(id))),
     ]
     buttons = [button(_(label), action, id) for action, label in options(ctx, person).items()]
@@ -108,7 +108,9 @@ def _person_meant(ctx: WriteContext, incoming: IncomingMessage) -> int:
 
 def _people(ctx: ReadContext, page: int, _: Translate) -> Message:
     choices = [
-        button(f"{preview(person.name, 20)} · {_roles_of(ctx, person, _)}", "person", person.id)
+        named_button(
+            f"{preview(person.name, 20)} · {_roles_of(ctx, person, _)}", of_person(person.id), "person", person.id
+        )
         for person in ctx.store.people.with_a_role()
     ]
     title = _("Helpers and moderators: {count}.").format(count=len(choices))

@@ -56,10 +56,7 @@ def close(ctx: WriteContext, press: ButtonPress, number: int) -> str:
 
 def withdraw(ctx: WriteContext, thread: Thread) -> None:
     end(ctx, thread, "withdrawn")
-    for post in ctx.store.outbox.quoting(thread.question):
-        ctx.messenger.rewrite(
-            post, ctx.i18n.translate(N_("This list is out of date. Send /queue for a new one."), post.chat)
-        )
+    ctx.changes.threads |= ctx.store.erasure.take_back_question(thread.question)
 
 
 def close_idle(ctx: WriteContext) -> None:

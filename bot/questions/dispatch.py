@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.core.context import WriteContext
+from bot.core.permissions import is_on_hold, require_no_hold
 from bot.matching.candidate_pool import MatchQuery, furthest_ahead
 from bot.matching.free_helpers import MOST_PINGS_PER_THREAD, Circle, FreeHelpers, query_for
 from bot.matching.languages import reads
@@ -17,7 +18,7 @@ from storage.tables.threads import Ping, PingReason, Thread
 
 
 def dispatch(ctx: EngineContext) -> None:
-    if not ctx.store.threads.any_owed_pings():
+    if not ctx.store.threads.any_owed_pings() or is_on_hold(ctx.store):
         return
     helpers = FreeHelpers(ctx)
     for thread in ctx.store.threads.owed_pings("doctor"):
@@ -38,6 +39,7 @@ def send_ping(
     merits: Sequence[Reason | Part] = (),
 ) -> None:
     """Pings a helper. One whom the bot has already pinged twice gets their last ping back, without a sound."""
+    require_no_hold(ctx.store)
     earlier = [ping for ping in ctx.store.pings.of_thread(thread.id) if ping.helper == helper]
     fields: dict[str, Any] = {"role": role, "reason": reason, "merits": list(merits), "department": thread.department}
     is_pestering = len(earlier) >= MOST_PINGS_PER_THREAD and reason not in ("assigned", "chosen") and not thread.urgent

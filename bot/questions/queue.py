@@ -1,12 +1,11 @@
 """Questions that still lack a doctor's answer, for helpers to take."""
 
-import secrets
 from itertools import islice
 
 from bot.core import permissions
 from bot.core.events import ButtonPress, IncomingMessage
-from bot.core.outgoing import Line, Message, bold, button, preview, quote
-from bot.core.permissions import Refusal
+from bot.core.outgoing import Line, Message, bold, button, of_question, preview, quote
+from bot.core.permissions import Refusal, require_no_hold
 from bot.core.translation import N_
 from bot.matching.free_helpers import query_for
 from bot.matching.live_engines import EngineContext
@@ -22,6 +21,7 @@ MOST_SHOWN = 10
 def show_queue(ctx: EngineContext, incoming: IncomingMessage) -> None:
     if incoming.chat not in ctx.roles.moderators() and not ctx.roles.role_of(incoming.chat):
         raise Refusal(N_("The queue is for approved helpers. Send /apply to become one."))
+    require_no_hold(ctx.store)
     if not send_queue(ctx, incoming.chat):
         raise Refusal(N_("No question is waiting for you."))
 
@@ -36,16 +36,12 @@ def send_queue(ctx: EngineContext, person: int, silent: bool = False) -> bool:
     buttons = []
     for thread in threads[:MOST_SHOWN]:
         text = preview(ctx.store.history[thread.question].full_text)
-        lines += [bold(("🚨 " if thread.urgent else "") + heading(ctx, thread, _)), quote(text)]
+        lines += [bold(("🚨 " if thread.urgent else "") + heading(ctx, thread, _)), quote(text, of_question(thread))]
         if may_take(ctx, person, thread):
             buttons.append([button(_("Take #{number}").format(number=thread.id), "claim", thread.id)])
     more = _("More are waiting behind these.") if len(threads) > MOST_SHOWN else ""
     if threads:
-        subject = secrets.randbits(62)
-        ctx.messenger.send(person, Message([*lines, more], buttons, silent=silent), MessageKind.QUEUE, subject)
-        ctx.store.outbox.note_quotations(
-            MessageKind.QUEUE, subject, [thread.question for thread in threads[:MOST_SHOWN]]
-        )
+        ctx.messenger.send(person, Message([*lines, more], buttons, silent=silent), MessageKind.QUEUE)
     return bool(threads)
 
 

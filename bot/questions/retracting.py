@@ -3,6 +3,7 @@
 from bot.core import permissions
 from bot.core.events import ButtonPress
 from bot.core.messenger import askers_place
+from bot.core.outgoing import Message, naming, of_person
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
@@ -36,7 +37,9 @@ def take_down(ctx: EngineContext, reply: Reply, hidden: bool) -> None:
         words = _("A moderator removed the answer to #{number} from {who}. Please do not rely on it.")
     else:
         words = _("The answer to #{number} from {who} was retracted. Please do not rely on it.")
-    notice = words.format(number=thread.id, who=attribution(reply, _, signed=False))
+    notice = Message(
+        [naming(words.format(number=thread.id, who=attribution(reply, _, signed=False)), of_person(reply.sender))]
+    )
     if was_read:
         ctx.messenger.send_to(
             place, notice, MessageKind.CORRECTION, reply.id, thread=thread.id, priority=Priority.CORRECTION, anew=True

@@ -2,6 +2,7 @@
 
 from bot.core.context import WriteContext
 from bot.core.messenger import Place, askers_place
+from bot.core.outgoing import of_question
 from bot.questions.messages.answer import receipt, reply_message
 from bot.questions.messages.card import card, priority_of
 from bot.questions.messages.follow_up import follow_up_message, follow_up_receipt
@@ -62,7 +63,7 @@ def sync_askers_attachments(ctx: WriteContext, thread: Thread) -> None:
         allowed = told | {ping.helper for ping in pings}
         for attachment in attachments:
             for helper in told | {ping.helper for ping in pings if ping.state == "open"}:
-                ctx.messenger.copy(attachment, Place(helper), thread.id, priority_of(thread))
+                ctx.messenger.copy(attachment, Place(helper), thread.id, priority_of(thread), of_question(thread))
             ctx.messenger.take_back_copies(attachment, allowed)
 
 

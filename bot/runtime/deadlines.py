@@ -6,6 +6,8 @@ from bot.conversation import handled, moving
 from bot.core.context import WriteContext
 from bot.core.translation import N_
 from bot.emergencies import alerts, doubts
+from bot.members import role_changes
+from bot.moderation import restore_check
 from bot.questions import answering, closing, waves
 
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
@@ -49,6 +51,8 @@ DEADLINES = (
     moving.place_overdue,
     answering.remind_clinicians,
     handled.drop_old,
+    restore_check.ask_moderators,
+    role_changes.follow_owner,
     closing.close_idle,
     waves.release_expired,
     _send_waves,

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from telegram import Bot
-from telegram.error import TelegramError
+from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.conversation.handle_event import apologise, handle
 from bot.core.context import ReadContext, WriteContext
@@ -89,15 +89,21 @@ class Intake:
     async def _is_outsider(self, received: Received, groups: list[int]) -> bool:
         """Returns whether the sender is in none of the groups.
 
-        When Telegram does not say, they are let in: a lost question is worse than an unwanted one.
+        When Telegram fails to say, they are let in: a lost question is worse than an unwanted one.
         """
         person = private_sender(received.payload or {}) or 0
         try:
             async with asyncio.timeout(SECONDS_FOR_MEMBERSHIP):
-                found = await asyncio.gather(*(self._bot.get_chat_member(group, person) for group in groups))
+                return not any(await asyncio.gather(*(self._is_in(group, person) for group in groups)))
         except (TelegramError, TimeoutError, TypeError):
             return False
-        return all(member.status in GONE or not getattr(member, "is_member", True) for member in found)
+
+    async def _is_in(self, group: int, person: int) -> bool:
+        try:
+            member = await self._bot.get_chat_member(group, person)
+        except (Forbidden, BadRequest):
+            return False  # A group that has removed the bot vouches for nobody.
+        return member.status not in GONE and getattr(member, "is_member", True)
 
     async def _flash(self, press: str, words: str) -> None:
         # It only stops a spinner, and is refused after a few seconds, so it is not worth the outbox.

@@ -15,6 +15,7 @@ from storage.community import load_community
 from storage.live_models import ModelInputs, live_record
 from storage.store import Store
 from storage.tables.models import Model, Source
+from storage.tables.table import UNCONFIRMED_RESTORE
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ class Planner:
         return last is None or abs(labels - last.labels) >= holdout.FEWEST_ROWS
 
     def plan_against(self, rival: Model | None) -> TrainingPlan:
+        if self.store.notes.get(UNCONFIRMED_RESTORE):
+            raise Skipped("A backup was restored, and no moderator has yet confirmed who may be learned from.")
         questions = [question for question in self.community.history if self.engine.is_labelled(question)]
         seen = self.store.models.questions_seen(rival) if rival else set()
         if reason := self.engine.shortfall(questions) or holdout.shortfall(questions, seen):

@@ -1,7 +1,6 @@
-"""Removes a person, or an old thread, from every table."""
+"""Takes words back from every chat that shows them, and removes a person or a question from every table."""
 
 import json
-from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -10,23 +9,28 @@ from sqlite_utils import Database
 
 from engines.ranking import profile_phrases, profile_text
 from storage.privacy.erasure_log import ErasureLog, fingerprint
+from storage.privacy.owners import NAMING_A_PERSON, ROWS_OF_A_PERSON, ROWS_OF_A_THREAD
 from storage.tables.history import History
 from storage.tables.members import Members
-from storage.tables.outbox import DELETION, Body
+from storage.tables.outbox import DELETION, Body, Mention, mention
 from storage.tables.vectors import Vectors
 
-_ALERT_POSTS = "kind IN ('alert', 'reminder', 'to-patient', 'to-moderator')"
-_ANSWER_POSTS = "kind IN ('answer', 'correction', 'receipt')"
-_REPLIES_OF_MEMBER = """(SELECT replies.id FROM answers JOIN threads USING (question)
-    JOIN replies ON replies.thread = threads.id AND replies.id = answers.id WHERE author = ?1)"""
+ERASED_MARK = "🗑"
+# One body for every reader, so it is in each language.
+NOTICE: Body = {"lines": [[f"{ERASED_MARK} Erased · 已删除", "plain"]], "silent": True}
+
+_MAY_HAVE_MEDIA = ("replies", "follow_ups", "fragments", "direct_messages")
+_MENTIONING = "id IN (SELECT post FROM mentions WHERE source = ?1)"
+# The bot writes these afresh when their thread or their alert next changes.
+_KEPT_UP_TO_DATE = "(thread NOT NULL OR kind = 'alert')"
+_OWN_BUSINESS = """
+    (coalesce(thread IN (SELECT id FROM threads WHERE asker = ?1), false) AND kind NOT IN ('brief', 'scores'))
+    OR kind IN ('advice', 'to-moderator', 'file', 'erased')
+    OR (kind IN ('direct', 'media') AND id IN (
+        SELECT post FROM mentions JOIN alerts ON source = 'alert:' || alerts.id WHERE person = ?1))"""
 
 
 class Erasure:
-    """Erases people and questions.
-
-    `blank` replaces what the bot relayed into other chats. With None, those messages are left as they are.
-    """
-
     def __init__(self, database: Database, folder: Path) -> None:
         self._database = database
         self._members = Members(database)
@@ -34,129 +38,138 @@ class Erasure:
         self._vectors = Vectors(database)
         self.log = ErasureLog(folder)
 
-    def forget(self, person: int, now: datetime, blank: Body) -> set[int]:
-        """Returns the threads in which they had a part, or that may quote them."""
+    def forget(self, person: int, now: datetime) -> set[int]:
+        """Erases a person. Returns the threads whose messages have to be written again without them."""
         self.log.record("telegram", person, now)
         if member := self._members.of_person(person):
             self.log.record("member", member.id, now)
-        return self._erase_person(person, blank)
+        return self.erase_person(person)
 
-    def repeat_since(self, moment: datetime, erased: dict[str, datetime], blank: Body) -> int:
+    def repeat_since(self, moment: datetime) -> int:
         """Repeats the erasures since `moment` in a database copied then. Returns how many people it still held."""
-        later = {mark for mark, at in erased.items() if at >= moment}
-        known = self._column("SELECT id FROM people UNION SELECT telegram_id FROM members WHERE telegram_id NOT NULL")
+        later = {mark for mark, at in self.log.read().items() if at >= moment}
+        columns = [*ROWS_OF_A_PERSON.items(), *NAMING_A_PERSON, ("members", "telegram_id"), ("inbox", "sender")]
+        known = self._column(" UNION ".join(f"SELECT {column} FROM {table}" for table, column in columns))
         people = [person for person in known if fingerprint("telegram", person) in later]
         for person in people:
-            for thread in self._erase_person(person, blank):
-                # They may quote the person. Each is written again when its thread next changes.
-                self._run("UPDATE outbox SET body = NULL, digest = '' WHERE thread = ?1 AND body NOT NULL", thread)
+            self._run("UPDATE inbox SET payload = NULL, sender = NULL WHERE sender = ?1", person)
+            self.erase_person(person)
         members = [id for id in self._column("SELECT id FROM members") if fingerprint("member", id) in later]
         for id in members:
-            self._erase_member(id, blank)
+            self._erase_member(id)
         return len(people) + len(members)
 
-    def erase_question(self, id: str, blank: Body | None) -> None:
-        for thread in self._column("SELECT id FROM threads WHERE question = ?1", id):
-            self._erase_thread(thread, blank)
-        self._take_back("id IN (SELECT post FROM quotations WHERE question = ?1)", id, blank)
-        self._run("DELETE FROM quotations WHERE question = ?1", id)
-        question = self._history[id]
-        self._vectors.forget([question.full_text, question.title, question.text, *(a.text for a in question.answers)])
-        self._run("DELETE FROM answers WHERE question = ?1", id)
-        self._run("DELETE FROM questions WHERE id = ?1", id)
-
-    def _erase_person(self, person: int, blank: Body) -> set[int]:
-        self._run("DELETE FROM outbox WHERE chat = ?1", person)
+    def erase_person(self, person: int) -> set[int]:
+        threads = set(self._column("SELECT thread FROM replies WHERE sender = ?1", person))
+        threads.update(self._column("SELECT thread FROM pings WHERE helper = ?1", person))
+        if member := self._members.of_person(person):
+            threads |= self._erase_member(member.id)
+        for alert in self._column("SELECT id FROM alerts WHERE person = ?1", person):
+            self.erase_alert(alert)
+        threads |= self._take_back_mentions(mention("person", person))
+        # What they were shown of others goes too, since nothing will be left to take it back by.
+        self._erase_posts("chat = ?1 AND (thread NOT NULL OR id IN (SELECT post FROM mentions))", person)
+        self._run("DELETE FROM outbox WHERE chat = ?1 AND (kind != 'erased' OR message IS NULL)", person)
         # Talk that a flood put off would otherwise be stored afresh after this.
         self._run(
             "UPDATE inbox SET payload = NULL, sender = NULL WHERE payload NOT NULL AND plain AND sender = ?1", person
         )
-        # A note to a chat that is closed could wait for days, and may quote them.
-        self._database.execute("UPDATE outbox SET body = NULL WHERE body NOT NULL AND failed AND kind = 'note'")
-        self._take_back(f"{_ANSWER_POSTS} AND subject IN (SELECT id FROM replies WHERE sender = ?1)", person, blank)
-        self._take_back("kind = 'media' AND subject IN (SELECT id FROM attachments WHERE sender = ?1)", person, blank)
-        self._take_back(
-            "kind = 'application' AND subject IN (SELECT id FROM applications WHERE person = ?1)", person, blank
-        )
-        self._take_back("kind IN ('departure', 'bound', 'ask-prompt') AND subject = ?1", person, blank)
-        self._erase_direct_messages("sender = ?1", person, blank)
-        self._erase_alerts("person = ?1", person, blank)
-        self._take_back("kind = 'doubt' AND subject IN (SELECT id FROM doubts WHERE person = ?1)", person, blank)
-        parts = """SELECT thread FROM replies WHERE sender = ?1 UNION SELECT thread FROM pings WHERE helper = ?1
-            UNION SELECT id FROM threads WHERE state = 'open' AND similar != '[]'"""
-        threads = set(self._column(parts, person))
-        if member := self._members.of_person(person):
-            self._erase_member(member.id, blank)
-        for table, column in (
-            ("replies", "sender"),
-            ("pings", "helper"),
-            ("attachments", "sender"),
-            ("drafts", "person"),
-            ("handled_messages", "sender"),
-            ("doubts", "person"),
-            ("applications", "person"),
-            ("login_tokens", "moderator"),
-            ("people", "id"),
-        ):
+        for table, column in ROWS_OF_A_PERSON.items():
             self._run(f"DELETE FROM {table} WHERE {column} = ?1", person)
-        for column in ("moderator", "person"):
-            self._run(f"UPDATE moderator_actions SET {column} = NULL WHERE {column} = ?1", person)
-        self._run("UPDATE alerts SET taken_by = -1 WHERE taken_by = ?1", person)
+        for table, column in NAMING_A_PERSON:
+            # An alert that loses its owner must still count as one that had been taken.
+            self._run(
+                f"UPDATE {table} SET {column} = {-1 if table == 'alerts' else 'NULL'} WHERE {column} = ?1", person
+            )
         return threads
 
-    def _erase_member(self, id: str, blank: Body) -> None:
+    def erase_question(self, id: str) -> set[int]:
+        """Erases a question with its answers. Returns the other threads that quoted it."""
+        for thread in self._column("SELECT id FROM threads WHERE question = ?1", id):
+            self._erase_thread(thread)
+        question = self._history[id]
+        self._vectors.forget([question.full_text, question.title, question.text, *(a.text for a in question.answers)])
+        self._run("DELETE FROM answers WHERE question = ?1", id)
+        self._run("DELETE FROM questions WHERE id = ?1", id)
+        return self._take_back_mentions(mention("question", id))
+
+    def erase_alert(self, id: int) -> None:
+        self._erase_posts(_MENTIONING, mention("alert", id))
+        self._erase_attachments("SELECT chat, message FROM direct_messages WHERE alert = ?1", id)
+        self._run("DELETE FROM direct_messages WHERE alert = ?1", id)
+        self._run("DELETE FROM alerts WHERE id = ?1", id)
+
+    def take_back_question(self, id: str) -> set[int]:
+        """Takes a withdrawn question's words out of every chat. Returns the threads whose messages held them."""
+        return self._take_back_mentions(mention("question", id))
+
+    def take_back_from(self, reader: int) -> None:
+        """Takes out of somebody's chat all that they were shown of others, and drops what is still on its way."""
+        others = "id IN (SELECT post FROM mentions WHERE source != 'person:' || ?1)"
+        self._erase_posts(f"chat = ?1 AND {others} AND NOT ({_OWN_BUSINESS})", reader)
+        self._run(
+            f"""UPDATE outbox SET body = NULL
+                WHERE chat = ?1 AND body NOT NULL AND NOT edit_only AND NOT ({_OWN_BUSINESS})""",
+            reader,
+        )
+
+    def _erase_member(self, id: str) -> set[int]:
+        threads = self._take_back_mentions(mention("member", id))
         for question in self._column("SELECT id FROM questions WHERE author = ?1", id):
-            self.erase_question(question, blank)
+            threads |= self.erase_question(question)
         self._vectors.forget(self._column("SELECT text FROM answers WHERE author = ?1", id))
         if member := self._members.get(id):
             self._vectors.forget([profile_text(member), *profile_phrases(member)])
         # An import may have moved the record from the account that wrote these.
-        self._take_back(f"{_ANSWER_POSTS} AND subject IN {_REPLIES_OF_MEMBER}", id, blank)
-        self._run(f"DELETE FROM replies WHERE id IN {_REPLIES_OF_MEMBER}", id)
+        replies = """(SELECT replies.id FROM answers JOIN threads USING (question)
+            JOIN replies ON replies.thread = threads.id AND replies.id = answers.id WHERE author = ?1)"""
+        for sender in self._column(f"SELECT DISTINCT sender FROM replies WHERE id IN {replies}", id):
+            threads |= self._take_back_mentions(mention("person", sender))
+        self._run(f"DELETE FROM replies WHERE id IN {replies}", id)
         self._run("DELETE FROM answers WHERE author = ?1", id)
         self._run("DELETE FROM members WHERE id = ?1", id)
+        return threads
 
-    def _erase_thread(self, thread: int, blank: Body | None) -> None:
-        self._take_back("thread = ?1", thread, blank)
-        self._erase_direct_messages("thread = ?1", thread, blank)
-        self._erase_alerts("thread = ?1", thread, blank)
-        self._run(
-            """DELETE FROM attachments WHERE (chat, anchor) IN (
-                   SELECT chat, message FROM threads WHERE id = ?1
-                   UNION SELECT chat, message FROM fragments WHERE thread = ?1
-                   UNION SELECT chat, message FROM replies WHERE thread = ?1
-                   UNION SELECT chat, message FROM follow_ups WHERE thread = ?1)""",
-            thread,
-        )
-        for table in ("pings", "replies", "follow_ups", "fragments"):
+    def _erase_thread(self, thread: int) -> None:
+        self._erase_posts("thread = ?1", thread)
+        for alert in self._column("SELECT id FROM alerts WHERE thread = ?1", thread):
+            self.erase_alert(alert)
+        holders = (f"SELECT chat, message FROM {table} WHERE thread = ?1" for table in _MAY_HAVE_MEDIA)
+        self._erase_attachments(" UNION ".join([*holders, "SELECT chat, message FROM threads WHERE id = ?1"]), thread)
+        for table in ROWS_OF_A_THREAD:
             self._run(f"DELETE FROM {table} WHERE thread = ?1", thread)
         self._run("DELETE FROM threads WHERE id = ?1", thread)
 
-    def _erase_alerts(self, condition: str, value: int, blank: Body | None) -> None:
-        self._take_back(f"{_ALERT_POSTS} AND subject IN (SELECT id FROM alerts WHERE {condition})", value, blank)
-        self._erase_direct_messages(f"alert IN (SELECT id FROM alerts WHERE {condition})", value, blank)
-        self._run(f"DELETE FROM alerts WHERE {condition}", value)
+    def _erase_attachments(self, holders: str, value: int) -> None:
+        self._run(f"DELETE FROM attachments WHERE (chat, anchor) IN ({holders})", value)
 
-    def _erase_direct_messages(self, condition: str, value: int, blank: Body | None) -> None:
-        rows = f"FROM direct_messages WHERE {condition}"
-        media = f"FROM attachments WHERE (chat, anchor) IN (SELECT chat, message {rows})"
-        self._take_back(f"kind LIKE 'direct%' AND subject IN (SELECT id {rows})", value, blank)
-        self._take_back(f"kind = 'media' AND subject IN (SELECT id {media})", value, blank)
-        self._run(f"DELETE {media}", value)
-        self._run(f"DELETE {rows}", value)
-
-    def _take_back(self, condition: str, value: int | str, blank: Body | None) -> None:
-        if blank is None:
-            self._run(f"DELETE FROM outbox WHERE {condition}", value)
-            return
-        self._database.execute(
-            f"""UPDATE outbox SET body = iif(kind = 'media', ?2, ?3), digest = 'erased', edit_only = 1,
-                kind = 'erased', subject = 0, serial = id, thread = NULL WHERE {condition}""",
-            [value, json.dumps(DELETION), json.dumps(blank)],
+    def _take_back_mentions(self, source: Mention) -> set[int]:
+        """Blanks every message that mentions something. Returns the threads of those that can be written again."""
+        self._erase_posts(f"{_MENTIONING} AND NOT {_KEPT_UP_TO_DATE}", source)
+        threads = self._column(
+            f"""SELECT coalesce(thread, (SELECT thread FROM alerts WHERE alerts.id = subject))
+                FROM outbox WHERE {_MENTIONING}""",
+            source,
         )
+        self._blank(_MENTIONING, source)
+        return set(filter(None, threads))
+
+    def _erase_posts(self, condition: str, value: int | str) -> None:
+        """Blanks messages for good."""
+        self._blank(condition, value, ", kind = 'erased', subject = 0, serial = id, thread = NULL")
+
+    def _blank(self, condition: str, value: int | str, further_changes: str = "") -> None:
+        posts = json.dumps(self._column(f"SELECT id FROM outbox WHERE kind != 'erased' AND ({condition})", value))
+        self._database.execute(
+            f"""UPDATE outbox SET body = iif(kind IN ('media', 'file'), ?2, ?3), edit_only = 1, digest = 'erased'
+                {further_changes}
+                WHERE id IN (SELECT value FROM json_each(?1))""",
+            [posts, json.dumps(DELETION), json.dumps(NOTICE)],
+        )
+        self._run("DELETE FROM mentions WHERE post IN (SELECT value FROM json_each(?1))", posts)
 
     def _run(self, sql: str, value: int | str) -> None:
         self._database.execute(sql, [value])
 
-    def _column(self, sql: str, *parameters: Any) -> Iterable[Any]:
+    def _column(self, sql: str, *parameters: Any) -> list[Any]:
         return [value for (value,) in self._database.execute(sql, parameters)]

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -30,7 +31,26 @@ class ErasureLog:
         return self.read().get(fingerprint(kind, id))
 
     def read(self) -> dict[str, datetime]:
-        """Returns the latest erasure of each fingerprint."""
-        lines = self.path.read_text().splitlines() if self.path.exists() else []
-        entries = sorted(line.split() for line in lines if len(line.partition(" ")[2]) == 64)
-        return {mark: datetime.fromisoformat(at) for at, mark in entries}
+        """Returns the latest erasure of each fingerprint. Garbled lines are passed over."""
+        return {mark: at for at, mark in sorted(filter(None, map(_entry, self._lines())))}
+
+    def is_whole(self) -> bool:
+        return all(map(_entry, self._lines()))
+
+    def merge(self, other: "ErasureLog") -> None:
+        """Takes in another log's entries, and leaves out whatever is garbled in either."""
+        entries = sorted(set(filter(None, map(_entry, self._lines() + other._lines()))))
+        self.path.write_text("".join(f"\n{at.isoformat()} {mark}" for at, mark in entries))
+
+    def _lines(self) -> list[str]:
+        text = self.path.read_text(encoding="ascii", errors="replace") if self.path.exists() else ""
+        return [line for line in text.splitlines() if line.strip()]
+
+
+def _entry(line: str) -> tuple[datetime, str] | None:
+    at, _, mark = line.strip().partition(" ")
+    try:
+        moment = datetime.fromisoformat(at)
+    except ValueError:
+        return None
+    return (moment, mark) if moment.tzinfo and re.fullmatch("[0-9a-f]{64}", mark) else None

@@ -30,6 +30,8 @@ class Alert(Row):
     false_alarm: bool = False
     closed: bool = False
     raised_at: datetime | None = None
+    taken_at: datetime | None = None
+    closed_at: datetime | None = None
     announced_at: datetime | None = None
     """When moderators last got a new message about it."""
     dangers: list[str] = field(default_factory=list)
@@ -74,6 +76,13 @@ class Alerts(Table[Alert]):
 
     def of_thread(self, thread: int) -> list[Alert]:
         return self._where("thread = ?", thread)
+
+    def expired(self, now: datetime, before: datetime, count: int) -> list[Alert]:
+        """Returns those about no question that were closed before a moment. One with no date is counted from `now`."""
+        self._database.execute(
+            "UPDATE alerts SET closed_at = coalesce(raised_at, ?) WHERE closed AND closed_at IS NULL", [now]
+        )
+        return self._where("thread IS NULL AND closed_at < ?", before, order=f"id LIMIT {count:d}")
 
     def due(self, now: datetime) -> list[Alert]:
         return self._where("NOT closed AND remind_at <= ?", now)

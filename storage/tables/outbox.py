@@ -2,18 +2,25 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import IntEnum, StrEnum
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Literal, NewType
 
 from storage.tables.replies import Delivery
-from storage.tables.table import Row, Table
+from storage.tables.table import UNCONFIRMED_RESTORE, Row, Table
 
 Body = dict[str, Any]
 DELETION: Body = {"delete": True}
+
+Mention = NewType("Mention", str)
+"""Whose words or identity a message holds."""
+
+
+def mention(kind: Literal["person", "member", "question", "alert"], id: int | str | None) -> Mention:
+    return Mention(f"{kind}:{id}")
 
 
 class MessageKind(StrEnum):
@@ -26,6 +33,9 @@ class MessageKind(StrEnum):
     FORM = "form"
     FILE = "file"
     ERASED = "erased"
+    FAREWELL = "farewell"
+    ORPHAN = "orphan"
+    QUEUE = "queue"
     # About a thread.
     CARD = "card"
     SUMMARY = "brief"
@@ -67,9 +77,9 @@ class MessageKind(StrEnum):
     ASK_PROMPT = "ask-prompt"
     DEPARTURE = "departure"
     INVITATION_USED = "bound"
-    # With a random number, an hour, and a setting's place in the list.
-    QUEUE = "queue"
+    # With an hour, a backup's date, and a setting's place in the list.
     FAULT = "fault"
+    RESTORED = "restored"
     SETTING_PROMPT = "preference"
 
 
@@ -121,11 +131,18 @@ class Post(Row):
         return "blocked" if self.failed else "pending"
 
 
+# After a restore that could not be checked, nothing goes to a helper but what takes something back.
+_HELD = f"""NOT edit_only AND EXISTS (SELECT 1 FROM notes WHERE name = '{UNCONFIRMED_RESTORE}')
+    AND (kind IN ('ping', 'follow-up', 'queue') OR (kind = 'media' AND chat IN (SELECT helper FROM pings)))"""
+# Once these are out there is nothing more to edit, and their rows would keep the id of somebody who was erased.
+_LAST_WORDS = "kind IN ('erased', 'farewell')"
+
+
 class Outbox(Table[Post]):
     name = "outbox"
     row = Post
 
-    def put(self, post: Post, bodies: Sequence[Body], blank: Body) -> None:
+    def put(self, post: Post, bodies: Sequence[Body], blank: Body, mentions: Set[Mention]) -> None:
         """Writes a message as one row for each body. Parts that a shorter text no longer needs become `blank`."""
         key = post.kind, post.subject, post.chat, post.serial
         rows = self._where("kind = ? AND subject = ? AND chat = ? AND serial = ?", *key, order="part")
@@ -135,7 +152,7 @@ class Outbox(Table[Post]):
             if shown is None and not edit_only:
                 # Among a channel's comments, only a reply stays under the post.
                 reply_to = post.reply_to if part == 0 or post.chat < 0 else None
-                self.add(replace(post, part=part, body=body, digest=digest, reply_to=reply_to))
+                self._mention(self.add(replace(post, part=part, body=body, digest=digest, reply_to=reply_to)), mentions)
             elif shown and shown.digest != digest:
                 changes = {
                     "digest": digest,
@@ -144,9 +161,14 @@ class Outbox(Table[Post]):
                     "written_at": post.written_at,
                 }
                 self.update(shown, body=body or blank, **changes)
+                self._mention(shown, mentions)
 
     def about(self, kind: MessageKind, subject: int) -> list[Post]:
         return self._where("kind = ? AND subject = ?", kind, subject)
+
+    def chats_sent(self, *kinds: MessageKind) -> list[int]:
+        sql = "SELECT DISTINCT chat FROM outbox WHERE kind IN (SELECT value FROM json_each(?))"
+        return [chat for (chat,) in self._database.execute(sql, [json.dumps(kinds)])]
 
     def at(self, chat: int, message: int | None) -> Post | None:
         return self._first("chat = ? AND message = ?", chat, message)
@@ -164,7 +186,7 @@ class Outbox(Table[Post]):
         turn = "priority, message IS NOT NULL, id"
         return self._where(
             f"""id IN (SELECT first_value(id) OVER (PARTITION BY chat ORDER BY {turn}) FROM outbox
-                       WHERE body IS NOT NULL AND NOT failed AND coalesce(retry_at <= ?, true))""",
+                       WHERE body IS NOT NULL AND NOT failed AND coalesce(retry_at <= ?, true) AND NOT ({_HELD}))""",
             now,
             order=turn,
         )
@@ -181,6 +203,10 @@ class Outbox(Table[Post]):
         self._database.execute(
             "UPDATE outbox SET body = NULL WHERE body NOT NULL AND failed AND written_at < ?", [before]
         )
+        is_to_nobody = "chat > 0 AND chat NOT IN (SELECT id FROM people)"
+        self._database.execute(
+            f"DELETE FROM outbox WHERE {_LAST_WORDS} AND (body IS NULL OR (failed AND {is_to_nobody}))"
+        )
 
     def mark_shown(self, sent: Post, message: int | None) -> None:
         """Records that a message went out.
@@ -192,6 +218,7 @@ class Outbox(Table[Post]):
                retry_at = NULL WHERE id = ? AND chat = ?""",
             [message, sent.digest, sent.id, sent.chat],
         )
+        self._database.execute(f"DELETE FROM outbox WHERE id = ? AND body IS NULL AND {_LAST_WORDS}", [sent.id])
 
     def retry_failed(self, chat: int, due_by: datetime | None = None) -> None:
         self._database.execute(
@@ -200,23 +227,12 @@ class Outbox(Table[Post]):
             [chat, due_by],
         )
 
-    def note_quotations(self, kind: MessageKind, subject: int, questions: Sequence[str]) -> None:
-        """Records the questions that a message lists, since it belongs to no one thread."""
-        rows = [(post.id, question) for post in self.about(kind, subject) for question in questions]
-        self._database.conn.executemany("INSERT INTO quotations VALUES (?, ?)", rows)
-
-    def quoting(self, question: str) -> list[Post]:
-        return self._where("id IN (SELECT post FROM quotations WHERE question = ?)", question)
-
     def questions_quoted_in(self, post: Post) -> list[str]:
-        return [id for (id,) in self._database.execute("SELECT question FROM quotations WHERE post = ?", [post.id])]
-
-    def drop_privileged(self, person: int) -> None:
-        """Drops what is still waiting to go to someone as a helper or a moderator."""
-        self._database.execute(
-            """UPDATE outbox SET body = NULL WHERE chat = ?1 AND body IS NOT NULL AND NOT edit_only
-               AND kind NOT IN ('advice', 'to-moderator', 'file')
-               AND NOT (kind = 'direct' AND subject IN (SELECT id FROM direct_messages WHERE from_moderator))
-               AND coalesce(thread NOT IN (SELECT id FROM threads WHERE asker = ?1), true)""",
-            [person],
+        rows = self._database.execute(
+            "SELECT source FROM mentions WHERE post = ? AND source GLOB 'question:*'", [post.id]
         )
+        return [source.removeprefix("question:") for (source,) in rows]
+
+    def _mention(self, post: Post, mentions: Set[Mention]) -> None:
+        self._database.execute("DELETE FROM mentions WHERE post = ?", [post.id])
+        self._database.conn.executemany("INSERT INTO mentions VALUES (?, ?)", [(post.id, one) for one in mentions])

@@ -7,6 +7,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from sqlite_utils import Database
 
+UNCONFIRMED_RESTORE = "unconfirmed restore"
+"""The note that holds pings and training. Its value is the date of the backup that was restored."""
+
 
 def select(database: Database, sql: str, *parameters: Any) -> Iterator[dict[str, Any]]:
     cursor = database.execute(sql, parameters)
@@ -69,6 +72,9 @@ class KeyValueTable:
 
     def get(self, name: str) -> Any:
         return self.all().get(name)
+
+    def remove(self, name: str) -> None:
+        self._database.execute(f"DELETE FROM {self._table} WHERE name = ?", [name])
 
     def set(self, name: str, value: Any) -> None:
         self._database.execute(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)", [name, json.dumps(value)])

@@ -82,7 +82,12 @@ class Threads(Table[Thread]):
         return self._table.count_where("opened_at > ?", [moment])
 
     def ended_before(self, moment: datetime, count: int) -> list[Thread]:
-        return self._where("state != 'open' AND active_at < ?", moment, order=f"id LIMIT {count:d}")
+        return self._where(
+            """state != 'open' AND active_at < ?
+               AND id NOT IN (SELECT thread FROM alerts WHERE NOT closed AND thread NOT NULL)""",
+            moment,
+            order=f"id LIMIT {count:d}",
+        )
 
     def untaken(self) -> list[Thread]:
         return self._where("state = 'open' AND needs_doctor AND (urgent OR waiting NOT NULL)", order=_TURN)
@@ -176,9 +181,6 @@ class Pings(Table[Ping]):
 
     def in_open_threads(self, helper: int) -> list[Ping]:
         return self._where("helper = ? AND thread IN (SELECT id FROM threads WHERE state = 'open')", helper)
-
-    def latest_for(self, helper: int, count: int) -> list[Ping]:
-        return self._where("helper = ?", helper, order=f"id DESC LIMIT {count:d}")
 
     def open_since(self, moment: datetime) -> list[Ping]:
         return self._where("state = 'open' AND sent_at <= ?", moment)

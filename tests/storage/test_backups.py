@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 
 from bot.core.clock import wall_clock
-from bot.members.privacy import erased_notice
 from engines.errors import CareRelayError
 from engines.records import Member
 from storage import backups
+from storage.restoring import restore
 from storage.store import Store
 from tests.bot.community import HEART, SKIN, newest
 from tests.bot.members.test_privacy import forget, stored_bytes
@@ -24,7 +24,7 @@ async def test_a_backup_made_while_serving_restores_and_erased_people_stay_erase
     await c.stop()
     c.store.close()
 
-    assert backups.restore(backup, c.store.folder, c.now() + timedelta(hours=1), erased_notice()) == 1
+    assert restore(backup, c.store.folder, c.now() + timedelta(hours=1)) == (1, True)
     with closing(Store(c.store.folder)) as store:
         assert store.history.count() == 1 and store.history[store.threads[1].question].text == HEART
         assert b"zyx" not in stored_bytes(store) and not store.members.of_person(doctor.id).verified
@@ -36,7 +36,7 @@ def test_a_damaged_backup_replaces_nothing(store, damage):
     backup.write_bytes(damage(backup.read_bytes()))
     store.members.save(Member(id="kept"))
     with pytest.raises(CareRelayError, match="Nothing was changed"):
-        backups.restore(backup, store.folder, wall_clock(), erased_notice())
+        restore(backup, store.folder, wall_clock())
     with closing(Store(store.folder)) as reopened:
         assert reopened.members.get("kept")
 
@@ -70,7 +70,7 @@ async def test_a_restore_reuses_no_id_and_revives_nothing_that_was_taken_back(c,
     if not readable:
         (c.store.folder / "carerelay.db").write_bytes(b"ruined" * 1000)
 
-    backups.restore(backup, c.store.folder, c.now(), erased_notice())
+    restore(backup, c.store.folder, c.now())
     with closing(Store(c.store.folder)) as c.store:
         await c.start()
         await c.ask(f"{SKIN} (somebody else's)", c.sandbox.person("Vole"), private=True)

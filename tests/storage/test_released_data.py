@@ -9,7 +9,7 @@ from storage.database import FILE_NAME
 from storage.store import Store
 
 RELEASES = sorted(Path(__file__).parent.glob("release-*.sql"))
-RENAMED = {"passes": "login_tokens"}
+RENAMED = {"passes": "login_tokens", "quotations": "mentions"}
 
 
 def counts(connection):

@@ -1,7 +1,7 @@
 """A helper's reply as the asker sees it, and the receipt that its author gets."""
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Line, Message, bold, button, italic, quote
+from bot.core.outgoing import Line, Message, bold, button, italic, naming, of_person, quote
 from bot.core.translation import N_, Translate
 from engines.screening.screener import ReplyKind
 from storage.tables.replies import Delivery, Reply
@@ -52,10 +52,11 @@ def reply_message(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
             [italic(_("A reply could not be delivered in full, so I have asked its author to write it out."))]
         )
     is_in_the_open = reply.chat == thread.chat
+    author = of_person(reply.sender)
     is_accepted = any(one.accepted and one.id == reply.answer for one in ctx.store.history[thread.question].answers)
     lines: list[Line | str] = [
-        bold(_(TITLES[reply.kind]).format(number=thread.id, who=attribution(reply, _))),
-        quote("" if is_in_the_open else reply.content),
+        naming(bold(_(TITLES[reply.kind]).format(number=thread.id, who=attribution(reply, _))), author),
+        quote("" if is_in_the_open else reply.content, author),
         italic(_(FOOTNOTES[reply.kind])),
         _("✅ Accepted by the asker.") if is_accepted else "",
     ]
@@ -70,7 +71,7 @@ def correction_message(reply: Reply, media_replaced: bool, _: Translate) -> Mess
         words = _("Correction to the answer from {who}. Its attachment has been replaced: do not use the earlier one.")
     else:
         words = _("Correction to the answer from {who}. It now reads:")
-    return Message([bold(words.format(who=attribution(reply, _))), quote(reply.content)])
+    return Message([bold(words.format(who=attribution(reply, _))), quote(reply.content, of_person(reply.sender))])
 
 
 def receipt(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
@@ -85,7 +86,7 @@ def receipt(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
         words = _("Sending your reply to #{number}…")
     else:
         words = _("⚠️ Your reply to #{number} has not been delivered.")
-    lines = [words.format(number=thread.id, who=attribution(reply, _))]
+    lines = [naming(words.format(number=thread.id, who=attribution(reply, _)), of_person(reply.sender))]
     if reply.delivery == "refused":
         return Message(lines, silent=True)
     rows = [

@@ -4,11 +4,12 @@ import math
 import statistics
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Button, Line, Message, bold, button, italic, preview, quote
+from bot.core.outgoing import Button, Line, Message, bold, button, italic, naming, of_question, preview, quote
+from bot.core.permissions import is_on_hold
 from bot.core.pickers import short_key
 from bot.core.translation import N_, Translate
 from storage.store import Store
-from storage.tables.outbox import Priority
+from storage.tables.outbox import Priority, mention
 from storage.tables.replies import FollowUp, Fragment, Reply
 from storage.tables.threads import Thread
 
@@ -83,7 +84,10 @@ def _additions(store: Store, thread: Thread, _: Translate) -> tuple[list[Line | 
     added.sort(key=lambda one: one.message)
     shown = list(enumerate(added, 1))[-1 if thread.urgent else -MOST_ADDITIONS_SHOWN :]
     lines: list[Line | str] = [
-        _("Added ({place}): {text}").format(place=place, text=preview(one.text, 60) or "📎") for place, one in shown
+        naming(
+            _("Added ({place}): {text}").format(place=place, text=preview(one.text, 60) or "📎"), of_question(thread)
+        )
+        for place, one in shown
     ]
     buttons = [button(_("Take out {place}").format(place=place), "out", thread.id, one.message) for place, one in shown]
     return lines, buttons
@@ -97,6 +101,8 @@ def status(store: Store, thread: Thread, _: Translate) -> str:
         return _("This does not look like a health question, so it is with the moderators.")
     if not thread.needs_doctor:
         return _("💬 A doctor has answered. Accept the answer that helped, or reply to it to ask more.")
+    if is_on_hold(store):
+        return _("⏳ The bot has just been restored, and a moderator has to check it before doctors are asked.")
     question_back = unanswered_question_back(store, thread)
     if question_back and question_back.role == "doctor" and not question_back.private:
         return _("💬 A clinician has asked you something, and is waiting for your reply.")
@@ -128,7 +134,8 @@ def _similar(store: Store, thread: Thread, _: Translate) -> list[Line | str]:
             continue
         for answer in question.answers:
             if answer.accepted:
-                lines.append(quote(f"❓ {preview(question.full_text, 120)}\n✅ {preview(answer.text, 240) or '📎'}"))
+                text = f"❓ {preview(question.full_text, 120)}\n✅ {preview(answer.text, 240) or '📎'}"
+                lines.append(quote(text, mention("question", question.id), mention("member", answer.author)))
     return [_("While you wait, these were solved here before. Your case may differ."), *lines] if lines else []
 
 

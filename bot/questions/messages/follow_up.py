@@ -2,7 +2,7 @@
 
 from bot.core.context import ReadContext
 from bot.core.delivery import best_of, deliveries
-from bot.core.outgoing import Message, bold, button, italic, quote
+from bot.core.outgoing import Message, bold, button, italic, of_question, quote
 from bot.core.translation import N_
 from bot.questions.messages.ping import is_shown_in_ping, taken_back, where_a_reply_goes
 from storage.store import Store
@@ -21,7 +21,7 @@ def follow_up_message(ctx: ReadContext, added: FollowUp, thread: Thread, helper:
     lines = [
         bold(_("More from the person who asked #{number}").format(number=thread.id)),
         bold(_("🔒 Said in private. Do not repeat it in the group.") if is_private_detail else ""),
-        quote(added.content),
+        quote(added.content, of_question(thread)),
         italic(_("Reply to this message to answer.") + " " + where_a_reply_goes(ctx, thread, helper, _)),
     ]
     return Message(lines, silent=silent)

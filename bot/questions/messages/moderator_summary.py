@@ -1,7 +1,7 @@
 """A thread as moderators see it in the chat, with its scores and what they can do. It never names the asker."""
 
 from bot.core.context import ReadContext, WriteContext
-from bot.core.outgoing import Button, Line, Message, bold, button, italic, preview, quote
+from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_person, of_question, preview, quote
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, heading
@@ -35,7 +35,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
     is_reported = any(one.report == "open" for one in _shown(ctx.store, thread).values())
     lines = [
         title,
-        quote(preview(ctx.store.history[thread.question].full_text)),
+        quote(preview(ctx.store.history[thread.question].full_text), of_question(thread)),
         _status(ctx.store, thread, _),
         _("🚩 An answer was reported.") if is_reported else "",
         *score_lines(ctx.store, thread, _),
@@ -44,7 +44,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
 
 
 def _office_message(store: Store, thread: Thread, title: Line, _: Translate) -> Message:
-    lines = [title, quote(question_content(store, thread))]
+    lines = [title, quote(question_content(store, thread), of_question(thread))]
     if thread.state != "open":
         return Message([*lines, _(CLOSED[thread.state])])
     where = "" if thread.private else _("It will be public in their group.")
@@ -85,7 +85,7 @@ def score_lines(store: Store, thread: Thread, _: Translate) -> list[Line | str]:
         score = "?" if reply.score is None else f"{reply.score:.0%}"
         lines += [
             f"({place}) {score} · {attribution(reply, _)}" + " ✅" * (reply.answer in accepted) + " 🚩" * reported,
-            quote(reply.content if reported else preview(reply.text, 80)),
+            quote(reply.content if reported else preview(reply.text, 80), of_person(reply.sender)),
             italic(", ".join(reasons(reply, _))),
         ]
     if not lines:

@@ -1,7 +1,7 @@
 """A question as a helper sees it. It never names the asker."""
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Button, Line, Message, bold, button, italic, quote
+from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_person, of_question, quote
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, has_private_details, heading
@@ -44,7 +44,7 @@ def ping_message(ctx: ReadContext, ping: Ping, thread: Thread) -> Message:
     lines: list[Line | str] = [
         bold(_("🚨 May be urgent") if thread.urgent else ""),
         bold(heading(ctx, thread, _)),
-        quote(question_content(ctx.store, thread)),
+        quote(question_content(ctx.store, thread), of_question(thread)),
         *_earlier_messages(ctx.store, ping, thread, _),
         _why(ctx, ping, thread, _),
         italic(where_a_reply_goes(ctx, thread, ping.helper, _)),
@@ -56,7 +56,8 @@ def ping_message(ctx: ReadContext, ping: Ping, thread: Thread) -> Message:
 
 
 def is_readable(ctx: ReadContext, ping: Ping, thread: Thread) -> bool:
-    return ping.state not in ("passed", "cancelled", "undelivered") and ctx.roles.may_help(ping.helper, thread)
+    is_theirs = ping.state not in ("passed", "cancelled", "undelivered") and ctx.roles.role_of(ping.helper) == ping.role
+    return is_theirs and ctx.roles.may_help(ping.helper, thread)
 
 
 def is_shown_in_ping(follow_up: FollowUp, ping: Ping) -> bool:
@@ -102,11 +103,14 @@ def _earlier_messages(store: Store, ping: Ping, thread: Thread, _: Translate) ->
             and reply.sender != ping.helper
         ):
             words = _("Earlier answer from {who}:") if reply.counts else _("Earlier question from {who}:")
-            lines += [words.format(who=attribution(reply, _)), quote(reply.content)]
+            lines += [words.format(who=attribution(reply, _)), quote(reply.content, of_person(reply.sender))]
     for follow_up in store.follow_ups.of_thread(thread.id):
         if follow_up.text and is_shown_in_ping(follow_up, ping):
             is_private_detail = follow_up.chat > 0 > thread.chat
-            lines += [_("They added, in private:") if is_private_detail else _("They added:"), quote(follow_up.content)]
+            lines += [
+                _("They added, in private:") if is_private_detail else _("They added:"),
+                quote(follow_up.content, of_question(thread)),
+            ]
     return lines
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core.outgoing import PART_LIMIT, Message, button, quote
+from bot.core.outgoing import PART_LIMIT, Message, button, of_person, quote
 from bot.core.quiet_hours import is_quiet, parse_quiet_hours
 from bot.core.translation import Catalogues
 
@@ -14,8 +14,8 @@ LONG_TEXT = st.lists(RUNS, max_size=4).map(lambda runs: "".join(piece * times fo
 
 @given(st.lists(LONG_TEXT, max_size=3))
 def test_long_text_is_split_into_parts_that_fit_and_nothing_is_cut(texts):
-    bodies = Message(["Title", *map(quote, texts)], [[button("OK", "ok")]]).bodies()
-    parts = ["\n".join(line.text for line in body["lines"]) for body in bodies]
+    bodies = Message(["Title", *(quote(text, of_person(1)) for text in texts)], [[button("OK", "ok")]]).bodies()
+    parts = ["\n".join(text for text, *_ in body["lines"]) for body in bodies]
     assert all(part.strip() and len(part.encode("utf-16-le")) <= 2 * PART_LIMIT for part in parts)
     assert "".join("".join(parts).split()) == "".join("".join(["Title", *texts]).split())
     assert [bool(body.get("buttons")) for body in bodies] == [False] * (len(bodies) - 1) + [True]
