@@ -14,6 +14,7 @@ from bot.matching.live_engines import EngineContext
 from bot.members import reachability
 from bot.moderation import direct_messages
 from bot.questions import answering, follow_ups, waves
+from bot.questions.attachments import SOURCE_GONE
 from storage.tables.outbox import MessageKind, Post, Priority
 from storage.tables.replies import FollowUp
 
@@ -96,9 +97,7 @@ def _media_failed(ctx: WriteContext, post: Post, failure: Failure) -> None:
     if ctx.store.direct_messages.at(attachment.chat, attachment.anchor):
         return
     if failure == "source-gone":
-        words = N_(
-            "I could not pass on an attachment of #{number}, since I can no longer see it. Please send it again."
-        )
+        words = SOURCE_GONE
     else:
         words = N_("A helper could not receive an attachment of #{number}. Please say in words what it shows.")
     is_reachable = ctx.store.people[thread.asker].reachable

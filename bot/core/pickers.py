@@ -1,4 +1,4 @@
-"""Buttons for choosing among many things."""
+"""Ways of choosing: buttons for one among many things, and a typed yes or no."""
 
 import hashlib
 import math
@@ -29,3 +29,8 @@ def paged(choices: Sequence[Button], page: int, turn: Callable[[str, int], Butto
     shown = choices[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
     arrows = [turn(arrow, other) for arrow, other in (("←", page - 1), ("→", page + 1)) if 0 <= other < pages]
     return [*(shown[start : start + 2] for start in range(0, len(shown), 2)), arrows]
+
+
+def yes_or_no(text: str) -> bool:
+    """Reads a typed yes or no. Raises ValueError for anything else."""
+    return ("no", "yes", "off", "on", "否", "是").index(text.lower()) % 2 == 1

@@ -4,7 +4,7 @@ from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import WriteContext
 from bot.core.events import ButtonPress
-from bot.core.outgoing import Line, Message, bold
+from bot.core.outgoing import Line, Message, bold, naming, of_person
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.emergencies import alerts
@@ -63,7 +63,14 @@ def end(ctx: WriteContext, alert: Alert, moderator: int, action: str) -> None:
         words = N_("The moderator has ended this conversation. If you need urgent help, call {emergency}.")
         _tell_person(ctx, alert, words)
     owner = None if alert.closed else alert.taken_by
-    ctx.store.alerts.update(alert, taken_by=moderator, closed=True, closed_at=ctx.clock(), taken_at=alert.taken_at or ctx.clock(), remind_at=None)
+    ctx.store.alerts.update(
+        alert,
+        taken_by=moderator,
+        closed=True,
+        closed_at=ctx.clock(),
+        taken_at=alert.taken_at or ctx.clock(),
+        remind_at=None,
+    )
     if owner and owner != moderator and owner in ctx.roles.moderators():
         # An edit would notify nobody, and they would go on writing to the person.
         _ = ctx.i18n.for_reader(owner)

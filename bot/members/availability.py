@@ -7,6 +7,7 @@ from bot.core.context import ReadContext, WriteContext
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Message
 from bot.core.permissions import Refusal
+from bot.core.pickers import yes_or_no
 from bot.core.quiet_hours import parse_quiet_hours
 from bot.core.translation import N_, Translate
 from bot.matching.languages import parse_languages
@@ -94,7 +95,10 @@ def toggle_waking(ctx: WriteContext, incoming: IncomingMessage) -> None:
     helper = _helper(ctx, incoming)
     if ctx.roles.role_of(helper.id) != "doctor":
         raise Refusal(N_("Only clinicians are sent emergencies."))
-    wakes = {"on": True, "off": False}.get(incoming.text.lower(), not helper.wakes_for_emergencies)
+    try:
+        wakes = yes_or_no(incoming.text) if incoming.text else not helper.wakes_for_emergencies
+    except ValueError:
+        raise Refusal(N_("Add on or off to that command.")) from None
     ctx.store.people.update(helper, wakes_for_emergencies=wakes)
     ctx.changes.dispatch_due = True
     ctx.messenger.reply(incoming, _waking(helper, ctx.i18n.for_reader(incoming.sender)))

@@ -4,6 +4,8 @@ from bot.core.context import WriteContext
 from bot.core.events import GroupMoved
 from bot.emergencies import taking
 from bot.questions import waves
+from bot.questions.attachments import SOURCE_GONE
+from storage.tables.outbox import MessageKind
 
 
 def set_reachable(ctx: WriteContext, chat: int, reachable: bool) -> None:
@@ -23,4 +25,8 @@ def set_reachable(ctx: WriteContext, chat: int, reachable: bool) -> None:
 def follow_group(ctx: WriteContext, moved: GroupMoved) -> None:
     for thread in ctx.store.threads.open_in(moved.old):
         ctx.changes.touch(thread.id)
+        # A message cannot be copied out of the old chat.
+        for attachment in ctx.store.attachments.anchored_at(moved.old, thread.message)[:1]:
+            words = ctx.i18n.translate(SOURCE_GONE, thread.asker, number=thread.id)
+            ctx.messenger.tell_asker(thread, words, MessageKind.LOST_MEDIA, attachment.id)
     ctx.store.groups.move(moved.old, moved.new)

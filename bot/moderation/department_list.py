@@ -26,6 +26,10 @@ def replace_departments(ctx: EngineContext, entries: Sequence[str]) -> dict[str,
     # Names that differ only in case are one department, spelt as it first was.
     spellings = {name.casefold(): name for names in reversed(written) for name in names}
     pairs = [[_id_of(ctx, known, spellings[name.casefold()]) for name in names] for names in written]
+    if pairs and all(len(pair) > 1 for pair in pairs):
+        # Arrows alone change only the departments that they name.
+        renamed = {old: pair[-1] for pair in pairs for old in pair[:-1]}
+        pairs = [[id, renamed.get(id, id)] for id in before.ids] if renamed.keys() <= set(before.ids) else []
     ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
     if entries and len(ids) < FEWEST_DEPARTMENTS:
         raise ValueError("too few departments")

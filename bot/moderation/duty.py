@@ -7,9 +7,7 @@ from bot.core.outgoing import Message
 from bot.core.translation import N_
 from bot.emergencies import rota
 
-EXAMPLE = N_(
-    "Set them like /duty Mon-Fri 09:00-17:00 Europe/London; Sat 10:00-14:00. Or send /duty always or /duty off."
-)
+EXAMPLE = N_("Set them like /duty Mon-Fri 09:00-17:00; Sat 10:00-14:00. Or send /duty always or /duty off.")
 
 
 def set_duty(ctx: WriteContext, incoming: IncomingMessage) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.core.clock import zone_name
+from bot.core.pickers import yes_or_no
 from bot.core.translation import N_
 
 NOTHING = ("none", "-", "无")
@@ -34,10 +35,6 @@ def _number(*allowed: range) -> Callable[[str], int]:
         return int(text)
 
     return read
-
-
-def _yes_or_no(text: str) -> bool:
-    return ("no", "yes", "off", "on", "否", "是").index(text.lower()) % 2 == 1
 
 
 def _names(fewest: int, most: int) -> Callable[[str], list[str]]:
@@ -82,7 +79,7 @@ PREFERENCES = [
         "members_only",
         N_("Only group members may ask"),
         N_("May only members of your groups ask in private? Write yes or no. I must be an admin there to tell."),
-        _yes_or_no,
+        yes_or_no,
     ),
     Preference("time_zone", N_("Time zone"), N_("Write the time zone, like Europe/London or UTC+8."), zone_name),
     Preference(
@@ -92,7 +89,7 @@ PREFERENCES = [
             "List 3 to 100 departments, with commas between them. To rename or merge, write Old -> New. "
             "Write none for the built-in list."
         ),
-        lambda text: [] if text.lower() in NOTHING else _names(3, 100)(text),
+        lambda text: [] if text.lower() in NOTHING else _names(1, 100)(text),
     ),
     Preference("stages", N_("Stages"), N_("List 2 to 12 stages in order, with commas between them."), _names(2, 12)),
     Preference(

@@ -2,8 +2,11 @@
 
 from bot.core.context import WriteContext
 from bot.core.events import IncomingMessage
+from bot.core.translation import N_
 from storage.store import Store
 from storage.tables.replies import Attachment
+
+SOURCE_GONE = N_("I could not pass on an attachment of #{number}, since I can no longer see it. Please send it again.")
 
 
 def keep(store: Store, incoming: IncomingMessage, anchor: int | None = None) -> None:

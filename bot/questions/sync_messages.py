@@ -61,6 +61,9 @@ def sync_askers_attachments(ctx: WriteContext, thread: Thread) -> None:
             else set()
         )
         allowed = told | {ping.helper for ping in pings}
+        # The same message may also have gone to a moderator, whose copy is theirs to keep.
+        direct = store.direct_messages.at(follow_up.chat, follow_up.message) if follow_up else None
+        allowed |= {post.chat for post in store.outbox.about(MessageKind.DIRECT, direct.id)} if direct else set()
         for attachment in attachments:
             for helper in told | {ping.helper for ping in pings if ping.state == "open"}:
                 ctx.messenger.copy(attachment, Place(helper), thread.id, priority_of(thread), of_question(thread))

@@ -117,8 +117,9 @@ async def test_moderators_add_and_revoke_moderators(c):
 
     await c.say(c.moderator, "/moderator", c.group, reply_to=hello)
     await c.say(c.patient, EMERGENCY)
+    alert = newest(second, "Possible emergency")
     await c.say(c.moderator, f"/revoke {second.id}")
-    assert "Only a moderator" in await c.press(second, newest(second, "Possible emergency"), "Take this")
+    assert EMERGENCY not in alert.text and "Only a moderator" in await c.forge(second, alert, "take:1")
 
 
 async def test_learning_is_off_until_consent_and_can_be_taken_back(c):
