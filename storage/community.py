@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 
+from engines.arrays import Vector
 from engines.community import Community
 from engines.departments import Directory
 from engines.lexicon import Lexicon, load_lexicon
@@ -51,17 +52,21 @@ def read_stored(store: Store, reader: Reader, text: str) -> Reading:
 
 
 def _read_and_keep(store: Store, reader: Reader, texts: Sequence[str]) -> list[Reading]:
-    """Embeds what is new in short transactions, so that the bot is not held up and an interruption loses little."""
+    return list(map(reader.read, texts, embed_and_keep(store, reader, texts)))
+
+
+def embed_and_keep(store: Store, reader: Reader, texts: Sequence[str]) -> list[Vector]:
+    """Returns the texts' vectors. New ones are stored in short transactions, so that the bot is not held up."""
     version = reader.encoder.version
-    vectors = {text: store.vectors.get(text, version) for text in texts}
-    new = [text for text, vector in vectors.items() if vector is None]
+    vectors = {text: vector for text in texts if (vector := store.vectors.get(text, version)) is not None}
+    new = [text for text in dict.fromkeys(texts) if text not in vectors]
     for start in with_progress(range(0, len(new), SAVE_EVERY), f"Embedding {len(new):,} texts"):
         batch = {text: reader.encoder.embed(text) for text in new[start : start + SAVE_EVERY]}
         with store.transaction():
             for text, vector in batch.items():
                 store.vectors.put(text, version, vector)
         vectors |= batch
-    return [reader.read(text, vectors[text]) for text in texts]
+    return [vectors[text] for text in texts]
 
 
 def _under_its_id(question: Question, directory: Directory) -> Question:

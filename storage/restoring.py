@@ -44,6 +44,8 @@ _CARRY_OVER = (
     *(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM current.{table})" for table in _TAKEN_OUT_BY_DELETING),
     """UPDATE direct_messages SET taken_back = 1, text = '', formatting = '[]'
        WHERE id IN (SELECT id FROM current.direct_messages WHERE taken_back)""",
+    "UPDATE library SET state = 'retired' WHERE id IN (SELECT id FROM current.library WHERE state = 'retired')",
+    "UPDATE people SET suspended = 1 WHERE id IN (SELECT id FROM current.people WHERE suspended)",
     "UPDATE models SET state = 'rolled-back' WHERE id IN (SELECT id FROM current.models WHERE state = 'rolled-back')",
     # The chats are as they are now. What has left the outbox since was blanked or dropped, and must not go out again.
     "DELETE FROM outbox WHERE id NOT IN (SELECT id FROM current.outbox)",

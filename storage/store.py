@@ -10,6 +10,7 @@ from storage.tables.accounts import Accounts, Applications, GroupChats
 from storage.tables.alerts import Alerts, Doubts, SystemEvents
 from storage.tables.history import History
 from storage.tables.inbox import Inbox
+from storage.tables.library import Library
 from storage.tables.members import Departments, Members
 from storage.tables.messages import DirectMessages, HandledMessages
 from storage.tables.models import Models, Runs
@@ -47,6 +48,7 @@ class Store:
         self.erasure = Erasure(database, folder)
         self.direct_messages = DirectMessages(database)
         self.handled_messages = HandledMessages(database)
+        self.library = Library(database)
         self.drafts = Drafts(database)
         self.alerts = Alerts(database)
         self.doubts = Doubts(database)

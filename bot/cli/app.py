@@ -183,6 +183,14 @@ def score() -> None:
     run_filter(score_filter)
 
 
+@app.command()
+def suggest() -> None:
+    """Filter: give the library's entry that each question's asker would be shown."""
+    from bot.cli.filters import run_filter, suggest_filter
+
+    run_filter(suggest_filter)
+
+
 def main() -> None:
     os.umask(0o077)
     # With Python's default, most of the time that a large history takes to load goes on looking for cycles in it.

@@ -10,6 +10,7 @@ from typing import Any
 
 from bot.core.clock import wall_clock
 from bot.core.policy import Policy
+from bot.library.offering import may_get_an_entry
 from bot.matching.candidate_pool import MatchQuery
 from bot.matching.live_engines import LiveEngines
 from bot.settings import load_settings
@@ -120,3 +121,14 @@ def score_filter(engines: LiveEngines, _store: Store) -> Filter:
         return {"trained": engines.models.kind("acceptance") != "starter", "answers": answers}
 
     return score
+
+
+def suggest_filter(engines: LiveEngines, store: Store) -> Filter:
+    engines.refresh_library(store, embed=True)
+
+    def suggest(question: Question) -> dict[str, Any]:
+        found = engines.library.suggest(engines.read(question.full_text))
+        is_allowed = found and may_get_an_entry(engines.screener.screen(question.full_text, question.age))
+        return {"entries": [{"id": entry.key, "score": round(one.score, 6)} for entry, one in found[:1] if is_allowed]}
+
+    return suggest

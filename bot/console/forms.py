@@ -7,9 +7,10 @@ from aiohttp import web
 
 from bot.console.request import ConsoleRequest
 from bot.emergencies import taking, verdicts
+from bot.library import editing
 from bot.matching.live_engines import EngineContext
 from bot.members import approving, role_changes
-from bot.moderation import question_actions, restore_check, retraining
+from bot.moderation import holding, question_actions, restore_check, retraining
 from storage.tables.models import ENGINES
 
 LONGEST_MESSAGE = 4000
@@ -39,6 +40,11 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
         request.ctx, request.moderator, request.number("id"), request.number("seen")
     ),
     "confirm-restore": _on_id(restore_check.confirm),
+    "publish": lambda request: holding.publish(
+        request.ctx, request.moderator, request.number("id"), request.text("seen")
+    ),
+    "reject": _on_id(holding.reject),
+    "retire": _on_id(editing.retire),
     "over": _on_id(taking.close),
     "hand-back": _on_id(taking.hand_back),
     "to-doctors": _on_id(question_actions.send_to_doctors),

@@ -10,9 +10,18 @@ from bot.conversation import moving
 from bot.core.events import ButtonPress
 from bot.core.permissions import OUT_OF_DATE, Refusal
 from bot.emergencies import alarms, taking, verdicts
+from bot.library import editing, offering
 from bot.matching.live_engines import EngineContext
 from bot.members import applying, approving, journey, privacy, role_changes, welcome
-from bot.moderation import chat_review, community_settings, doctor_departments, people, question_actions, restore_check
+from bot.moderation import (
+    chat_review,
+    community_settings,
+    doctor_departments,
+    holding,
+    people,
+    question_actions,
+    restore_check,
+)
 from bot.moderation.chat_review import as_button
 from bot.questions import admission, answering, asking, closing, departments, queue, retracting
 
@@ -31,6 +40,18 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "urgent": alarms.mark_urgent,
     "take": as_button(taking.take),
     "confirm-restore": as_button(restore_check.confirm),
+    "enough": offering.accept_entry,
+    "anyway": offering.ask_anyway,
+    "entry-send": offering.send_entry,
+    "entry-adapt": offering.adapt_entry,
+    "entry-from": editing.start_from_reply,
+    "entry-new": editing.start_afresh,
+    "entry-edit": editing.start_editing,
+    "entry-part": editing.change_part,
+    "entry-approve": editing.approve,
+    "entry-retire": editing.retire_pressed,
+    "publish": holding.publish_pressed,
+    "reject": holding.reject_pressed,
     "over": as_button(taking.close),
     "hand-back": as_button(taking.hand_back),
     "leave": taking.leave,

@@ -12,6 +12,7 @@ from bot.core.outgoing import Line, Message, bold, button
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.emergencies.screening import Speaker, respond
+from bot.library import editing, offering
 from bot.matching.live_engines import EngineContext
 from bot.members import applying
 from bot.moderation import community_settings, direct_messages
@@ -37,6 +38,7 @@ def carry_out(
 
     A message that is not `is_new` is being moved: it has had its alarm, which matters again only to its own question.
     """
+    as_screened = screening
     if not is_new and not (screening.urgent and decision.intent in _ASKERS_WORDS):
         screening = Screening(topic=screening.topic)
     thread = decision.thread
@@ -49,6 +51,8 @@ def carry_out(
             _check_it_can_be_passed_on(ctx, incoming, decision.intent)
         if decision.intent in _OPENING:
             thread = new_questions.ask(ctx, incoming, screening, office=decision.intent == Intent.OFFICE_QUESTION)
+            if thread:
+                offering.offer(ctx, thread, as_screened, is_new=True)
         else:
             _act(ctx, incoming, screening, decision)
         intent = decision.intent
@@ -64,7 +68,7 @@ def respond_to_screening(
 ) -> None:
     thread = decision.thread
     speaker: Speaker = "self"
-    if decision.intent in (Intent.FORM, Intent.SETTING):
+    if decision.intent in (Intent.FORM, Intent.SETTING, Intent.ENTRY_QUESTION, Intent.ENTRY_ANSWER):
         speaker = "form"
     elif decision.intent == Intent.FROM_MODERATOR:
         speaker = "responder" if decision.alert or (thread and thread.urgent) else "helper"
@@ -95,7 +99,9 @@ def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, de
             new_questions.prompt_for_question(ctx, incoming)
         case Intent.MORE_OF_QUESTION if thread:
             fragments.extend(ctx, incoming, thread)
+            offering.offer(ctx, thread, screening, is_new=False)
         case Intent.FOLLOW_UP if thread:
+            offering.after_follow_up(ctx, thread, screening)
             # A word of thanks to a helper who has gone is no reason to ping another.
             matters = screening.urgent or screening.is_question or not gives_thanks(incoming)
             follow_ups.follow_up(
@@ -119,7 +125,11 @@ def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, de
         case Intent.FORM:
             applying.take_text(ctx, incoming)
         case Intent.SETTING:
-            community_settings.take_reply(ctx, incoming, decision.setting)
+            community_settings.take_reply(ctx, incoming, decision.subject)
+        case Intent.ENTRY_QUESTION:
+            editing.take_text(ctx, incoming, decision.subject, "question")
+        case Intent.ENTRY_ANSWER:
+            editing.take_text(ctx, incoming, decision.subject, "answer")
         case Intent.UNCLEAR:
             is_responding = ctx.store.alerts.held_by(incoming.chat) or _answers_an_emergency(
                 ctx, incoming, screening, thread

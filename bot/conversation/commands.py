@@ -10,6 +10,7 @@ from bot.core.events import IncomingMessage
 from bot.core.outgoing import Button, Line, Message, bold, italic
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
+from bot.library import searching
 from bot.matching.live_engines import EngineContext
 from bot.members import applying, availability, invitations, journey, privacy, role_changes, welcome
 from bot.moderation import (
@@ -63,6 +64,7 @@ def _help(ctx: WriteContext, incoming: IncomingMessage) -> None:
 COMMANDS = {
     "ask": Command(new_questions.prompt_for_question, N_("Ask a health question"), "anywhere"),
     "help": Command(_help, N_("What I can do"), "anywhere"),
+    "faq": Command(searching.search, N_("Search the answers that clinicians have approved"), "anywhere"),
     "start": Command(welcome.start, N_("The welcome and the terms")),
     "apply": Command(welcome.apply, N_("Offer to help, as a clinician, patient or carer")),
     "cancel": Command(applying.cancel, N_("Stop filling in an application")),

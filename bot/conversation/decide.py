@@ -28,7 +28,13 @@ LONGEST_NUDGE_BYTES = 30
 
 _REPLY_INTENTS = {"answer": Intent.ANSWER, "ask_back": Intent.QUESTION_BACK, "ack": Intent.REMARK}
 _OWN_WORDS = (Intent.NEW_QUESTION, Intent.MORE_OF_QUESTION, Intent.FOLLOW_UP)
+_ENTRY_PARTS: dict[MessageKind | None, Intent] = {
+    MessageKind.ENTRY_QUESTION_PROMPT: Intent.ENTRY_QUESTION,
+    MessageKind.ENTRY_ANSWER_PROMPT: Intent.ENTRY_ANSWER,
+}
 _REFUSALS = {
+    MessageKind.HELD: N_("Not sent. Tap Publish or Reject, or reply to the question itself to answer it."),
+    MessageKind.ENTRY: N_("Not sent. To change an entry, use its buttons."),
     MessageKind.DOUBT: N_("Not sent. To write to them, tap Raise the alarm, and take the alert."),
     MessageKind.REMINDER: N_("Not sent. Take the emergency that you mean, and then write to them."),
     # A moderator who is also a doctor might mean either, and one of them can be public.
@@ -51,7 +57,8 @@ class Decision:
     """The sender did not say where it goes."""
     also_to_doctors: bool = False
     """Words for a moderator that tell of the person's state."""
-    setting: int = 0
+    subject: int = 0
+    """The setting or the library draft that it fills in."""
     refusal: str = ""
 
 
@@ -102,7 +109,9 @@ def _by_target(s: Situation, target: Target) -> Decision | None:
     if target.kind == MessageKind.ASK_PROMPT:
         return _asked_outright(s) if target.subject in (0, message.person) else None
     if target.kind == MessageKind.SETTING_PROMPT:
-        return Decision(Intent.SETTING, setting=target.subject)
+        return Decision(Intent.SETTING, subject=target.subject)
+    if target.kind in _ENTRY_PARTS:
+        return Decision(_ENTRY_PARTS[target.kind], subject=target.subject)
     if target.kind == MessageKind.FORM and s.form != "none":
         return Decision(Intent.FORM)
     if target.direction == "from-moderator":
@@ -141,6 +150,8 @@ def _on_own_question(s: Situation, thread: Thread, reply: Reply | None) -> Decis
 def _on_anothers_question(s: Situation, thread: Thread, reply: Reply | None) -> Decision | None:
     if s.message.private:
         return Decision(_REPLY_INTENTS[s.reply_kind], thread)
+    if s.may_do_harm and thread.state != "withdrawn":
+        return Decision(Intent.ANSWER, thread)
     if thread.state == "withdrawn" or s.reply_kind == "ack":
         return None
     # Members who remark on somebody's answer are talking among themselves. A clinician who does may be correcting it.
@@ -170,7 +181,9 @@ def _is_on_topic(s: Situation, question: OwnQuestion) -> bool:
 
 def _in_private(s: Situation) -> Decision:
     holds_an_emergency = any(one.kind == "alert" for one in s.conversations)
-    if s.prompt.kind in (MessageKind.ANSWER_PROMPT, MessageKind.MESSAGE_PROMPT) and (asked := _by_target(s, s.prompt)):
+    if s.prompt.kind in (MessageKind.ANSWER_PROMPT, MessageKind.MESSAGE_PROMPT, *_ENTRY_PARTS) and (
+        asked := _by_target(s, s.prompt)
+    ):
         return asked
     if s.own_alert and s.own_alert.is_conversation:
         if holds_an_emergency:
@@ -188,7 +201,7 @@ def _in_private(s: Situation) -> Decision:
             and is_a_value
             and not any(one.active for one in s.conversations)
         ):
-            return Decision(Intent.SETTING, setting=s.prompt.subject)
+            return Decision(Intent.SETTING, subject=s.prompt.subject)
     return _as_helper_or_moderator(s) or _as_patient(s)
 
 

@@ -17,6 +17,7 @@ from bot.emergencies import alerts
 from bot.emergencies.alerts import new_dangers
 from bot.emergencies.messages import advice
 from bot.emergencies.screening import is_screened, screen
+from bot.library import offering
 from bot.matching.live_engines import EngineContext
 from bot.questions import answering, attachments, fragments
 from engines.screening.screener import Screening
@@ -51,6 +52,8 @@ def apply_edit(ctx: EngineContext, incoming: IncomingMessage) -> None:
         respond_to_screening(ctx, incoming, screening, decision)
         if (screening.urgent or screening.doubt) and not store.handled_messages.at(incoming.chat, incoming.message):
             handled.record(ctx, incoming, decision.intent)
+    if question:
+        offering.offer(ctx, store.threads[question.id], screening, is_new=False)
     if not (incoming.person and store.people.is_banned(incoming.person)):
         _follow(ctx, incoming, decision)
 

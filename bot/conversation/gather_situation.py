@@ -10,6 +10,7 @@ from bot.core.events import IncomingMessage
 from bot.matching.live_engines import EngineContext
 from bot.members import applying
 from bot.moderation import direct_messages
+from bot.questions.answering import why_held
 from bot.questions.messages.card import unanswered_question_back
 from bot.questions.messages.ping import replies_in_private
 from engines.screening.screener import ReplyKind, Screening
@@ -42,6 +43,7 @@ def gather(
         message=incoming,
         screening=screening,
         reply_kind=reply_kind(ctx, incoming),
+        may_do_harm=not incoming.private and target.thread is not None and bool(why_held(ctx, incoming.text)),
         policy=ctx.policy,
         role=ctx.roles.role_of(person),
         is_moderator=person in ctx.roles.moderators(),
@@ -64,10 +66,10 @@ def reply_kind(ctx: EngineContext, incoming: IncomingMessage) -> ReplyKind:
         return "answer"
     if says_nothing(incoming):
         return "ack"
-    kind = ctx.engines.screener.check_reply(incoming.text).kind
+    kind = ctx.engines.check_reply(incoming.text).kind
     # A "thanks" makes the classifier overlook whatever comes with it.
     if kind == "ack" and (rest := without_courtesies(incoming)) != incoming.text.strip():
-        kind = ctx.engines.screener.check_reply(rest).kind
+        kind = ctx.engines.check_reply(rest).kind
     if any(mark in incoming.text for mark in QUESTION_MARKS):
         return "ask_back" if kind == "ack" else kind
     has_a_figure = any(map(str.isdigit, incoming.text))

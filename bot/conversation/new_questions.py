@@ -52,7 +52,8 @@ def ask(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, off
     is_urgent_in_pieces = screening.urgent and incoming.text and screening.conversation.endswith(incoming.text)
     before = screening.conversation.removesuffix(incoming.text).strip() if is_urgent_in_pieces else ""
     words = RichText.join([RichText(before), incoming.content])
-    thread = open_thread(ctx, incoming.saying(words), incoming.sender, office)
+    is_advert = not screening.urgent and ctx.engines.check_reply(incoming.text).selling
+    thread = open_thread(ctx, incoming.saying(words), incoming.sender, office or is_advert, is_advert)
     if not is_urgent_in_pieces:
         # As additions, so that the card shows them and each can be taken out.
         for earlier in _lead_in(ctx, incoming):

@@ -15,7 +15,14 @@ from storage.tables.outbox import MessageKind, Post
 from storage.tables.replies import Reply
 from storage.tables.threads import Thread
 
-_PROMPTS = (MessageKind.ASK_PROMPT, MessageKind.ANSWER_PROMPT, MessageKind.MESSAGE_PROMPT, MessageKind.SETTING_PROMPT)
+_PROMPTS = (
+    MessageKind.ASK_PROMPT,
+    MessageKind.ANSWER_PROMPT,
+    MessageKind.MESSAGE_PROMPT,
+    MessageKind.SETTING_PROMPT,
+    MessageKind.ENTRY_QUESTION_PROMPT,
+    MessageKind.ENTRY_ANSWER_PROMPT,
+)
 _ABOUT_AN_ALERT = (MessageKind.ALERT, MessageKind.REMINDER, MessageKind.NOTE_TO_OWNER, MessageKind.NOTE_TO_PERSON)
 _ABOUT_A_REPLY = (MessageKind.ANSWER, MessageKind.CORRECTION)
 _NUMBER = re.compile(r"#(\d{1,12})")

@@ -37,6 +37,8 @@ class Intent(StrEnum):
     BARE_ASK = "bare-ask"
     FORM = "form"
     SETTING = "setting"
+    ENTRY_QUESTION = "entry-question"
+    ENTRY_ANSWER = "entry-answer"
     UNCLEAR = "unclear"
     """A wrong guess would leak or lose something, so the sender is asked."""
     REFUSED = "refused"
@@ -87,6 +89,8 @@ class Situation:
     screening: Screening
     reply_kind: ReplyKind = "answer"
     """What its words would be, were they a helper's."""
+    may_do_harm: bool = False
+    """Whether it would wait for review, were it a peer's."""
     policy: Policy = field(default_factory=Policy)
     role: HelperRole | None = None
     is_moderator: bool = False

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any, Literal, NamedTuple
 
 from bot.core.clock import Clock
@@ -15,6 +16,7 @@ from storage.tables.outbox import DELETION, Body, Mention, MessageKind, Post, Pr
 from storage.tables.replies import Attachment
 from storage.tables.threads import Thread
 
+SECOND_TAP_WITHIN = timedelta(minutes=1)
 # The kinds whose subject is itself something that can be erased.
 _SUBJECTS: dict[MessageKind, Literal["person", "alert"]] = {
     **dict.fromkeys(
@@ -55,9 +57,10 @@ class Messenger:
         priority: Priority = Priority.ROUTINE,
         edit_only: bool = False,
         anew: bool = False,
+        serial: int | None = None,
     ) -> None:
         """Queues a message. Unless `anew`, it edits any earlier one in the chat with the same kind and subject."""
-        serial = secrets.randbits(62) if anew or subject is None else 0
+        serial = serial or (secrets.randbits(62) if anew or subject is None else 0)
         post = Post(
             chat=chat,
             kind=kind,
@@ -164,6 +167,14 @@ class Messenger:
     def replace_pressed(self, press: ButtonPress, message: Message | str) -> None:
         if post := self.store.outbox.at(press.chat, press.message):
             self.rewrite(post, message)
+
+    def is_newest(self, chat: int, kind: MessageKind, subject: int, thread: int | None = None) -> bool:
+        """Returns whether such a message is the last in a chat, so that a second tap need not send it again."""
+        last = self.store.outbox.newest_in(chat)
+        if last is None or (last.kind, last.subject, last.thread) != (kind, subject, thread):
+            return False
+        is_fresh = last.written_at is not None and self.clock() - last.written_at < SECOND_TAP_WITHIN
+        return is_fresh and not (last.message and self.store.handled_messages.any_after(chat, last.message))
 
     def tell_moderators(
         self,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from storage.rich_text import RichText, Run
+from storage.tables.library import LibraryEntry
 from storage.tables.outbox import Body, Mention, mention
 from storage.tables.threads import Thread
 
@@ -44,6 +45,10 @@ def of_person(id: int | None) -> Mention:
 
 def of_question(thread: Thread) -> Mention:
     return mention("question", thread.question)
+
+
+def of_approver(entry: LibraryEntry) -> Mention:
+    return mention("member", entry.approved_by)
 
 
 class Button(NamedTuple):

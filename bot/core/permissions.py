@@ -60,11 +60,13 @@ def own_open_thread(store: Store, press: ButtonPress, number: int) -> Thread:
     return open_thread(store, own_thread(store, press, number).id)
 
 
-def own_ping(ctx: ReadContext, press: ButtonPress, id: int) -> tuple[Ping, Thread]:
+def own_ping(ctx: ReadContext, press: ButtonPress, id: int, may_be_solved: bool = False) -> tuple[Ping, Thread]:
     ping = ctx.store.pings.get(id)
     if ping is None or ping.helper != press.sender.id:
         raise Refusal(OUT_OF_DATE)
-    thread = open_thread(ctx.store, ping.thread)
+    thread = ctx.store.threads[ping.thread]
+    if not (may_be_solved and thread.state == "accepted"):
+        open_thread(ctx.store, thread.id)
     if not ctx.roles.may_help(ping.helper, thread):
         raise Refusal(N_("That question is now with other helpers."))
     return ping, thread

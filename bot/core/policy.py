@@ -24,6 +24,10 @@ class Policy:
     questions_per_day: int = 10
     retention_days: int = 730
     """0 keeps threads for ever."""
+    watched_words: Sequence[str] = ()
+    """A peer's answer with any of these waits for review."""
+    answer_goal_hours: int = 4
+    """The community's own goal for a clinician's answer, which the report measures."""
 
     waves: int = 3
     open_ping_cap: int = 5
@@ -31,7 +35,9 @@ class Policy:
     spread_window: timedelta = timedelta(days=7)
     nearby_departments: int = 3
     sure_from: float = 0.5
-    similar_from: float = 0.6
+    library_wait: timedelta = timedelta(minutes=5)
+    """How long pings wait for the asker's tap, when the library has a close match."""
+    rejections_allowed: int = 2
     low_score: float = 0.15
     idle_after: timedelta = timedelta(days=7)
     draft_wait: timedelta = timedelta(minutes=10)

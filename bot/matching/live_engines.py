@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from bot.core.context import WriteContext
 from bot.matching.candidate_pool import CandidatePool, MatchQuery, SeniorPool
+from bot.matching.library_index import LibraryIndex
 from bot.matching.loaded_models import LoadedModels
 from engines.acceptance.scorer import AnswerScore
 from engines.arrays import Vector
@@ -16,15 +17,17 @@ from engines.community import Community
 from engines.departments import Directory
 from engines.doctors.starter import StarterDoctors
 from engines.helpers.starter import StarterPeers
+from engines.lexicon import Lexicon
+from engines.library.matcher import LibraryMatcher
 from engines.ranking import Match, Ranker
 from engines.records import Member, Question
 from engines.resources import TextResources
 from engines.routing.router import Router
-from engines.screening.screener import Screener
+from engines.screening.screener import ReplyCheck, Screener
 from engines.text.reading import Reading
 from engines.trainable import Kind
 from engines.workload import Workload
-from storage.community import directory_of, load_community, load_departments_only, read_stored
+from storage.community import directory_of, embed_and_keep, load_community, load_departments_only, read_stored
 from storage.live_models import compatible_models
 from storage.store import Store
 from storage.tables.models import ENGINES, Model
@@ -52,7 +55,11 @@ class LiveEngines:
         self._revision: int | None = None
         self._rested_at = 0.0
         self._readings: dict[str, Reading] = {}
+        self._checks: dict[str, ReplyCheck] = {}
+        self._matcher = LibraryMatcher.load(resources)
+        self.library = LibraryIndex(self._matcher, [], [])
         if serving:
+            self.refresh_library(store, embed=False)
             self.follow_departments()
         else:
             self.models = LoadedModels(store, resources, pins, load_community(store, resources, keep_vectors=False))
@@ -67,6 +74,7 @@ class LiveEngines:
 
     def refresh(self, store: Store) -> None:
         """Takes in new history and models. It may run beside the serving thread, given another connection."""
+        self.refresh_library(store, embed=True)
         started = time.monotonic()
         revision = store.history.revision()
         earlier = self.models
@@ -103,8 +111,36 @@ class LiveEngines:
             self._readings[text] = reading
         return reading
 
+    def check_reply(self, text: str) -> ReplyCheck:
+        if (check := self._checks.get(text)) is None:
+            check = self._checks[text] = self.screener.check_reply(text)
+        return check
+
     def stored_vector(self, text: str) -> Vector | None:
         return self._store.vectors.get(text, self._resources.reader.encoder.version)
+
+    def refresh_library(self, store: Store, embed: bool) -> None:
+        """Follows the library's entries. Unless told to `embed`, it leaves out those that have no stored vector yet."""
+        earlier = self.library
+        entries = store.library.offered()
+        if entries == earlier.entries:
+            return
+        reader = self._resources.reader
+        texts = [entry.question for entry in entries]
+        if not embed:
+            vectors = [store.vectors.get(text, reader.encoder.version) for text in texts]
+        elif self._serving:
+            vectors = list(embed_and_keep(store, reader, texts))
+        else:
+            vectors = [read_stored(store, reader, text).vector for text in texts]
+        known = [(entry, vector) for entry, vector in zip(entries, vectors, strict=True) if vector is not None]
+        # A clinician may have approved one meanwhile.
+        if self.library is earlier:
+            self.library = LibraryIndex(self._matcher, [entry for entry, _ in known], [vector for _, vector in known])
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self._resources.lexicon
 
     def keep(self, reading: Reading) -> Reading:
         if self._serving:
@@ -117,6 +153,7 @@ class LiveEngines:
         Within one piece of work a text passes through the encoder once. Its token vectors are kept no longer.
         """
         self._readings.clear()
+        self._checks.clear()
 
     def doctors(self, members: Sequence[Member], starter_only: bool = False) -> CandidatePool:
         ranker = self.models.doctors

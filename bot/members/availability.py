@@ -32,14 +32,16 @@ def pause(ctx: WriteContext, incoming: IncomingMessage) -> None:
 
 
 def resume(ctx: WriteContext, incoming: IncomingMessage) -> None:
-    pause_until(ctx, _helper(ctx, incoming), None)
+    if (helper := _helper(ctx, incoming)).suspended:
+        raise Refusal(N_("A moderator has to end this pause, and has been asked to."))
+    pause_until(ctx, helper, None)
     ctx.messenger.reply(
         incoming, ctx.i18n.translate(N_("Welcome back. You will get questions again."), incoming.sender)
     )
 
 
 def pause_until(ctx: WriteContext, helper: Account, until: datetime | None) -> None:
-    ctx.store.people.update(helper, paused_until=until)
+    ctx.store.people.update(helper, paused_until=UNTIL_RESUMED if helper.suspended else until)
     ctx.changes.dispatch_due = True
     for ping in ctx.store.pings.open_for(helper.id) if until else ():
         waves.replace_ping(ctx, ping, "paused")

@@ -27,7 +27,7 @@ def handle_departure(ctx: WriteContext, departure: Departure) -> None:
                 store.follow_ups.add(
                     FollowUp(thread=thread.id, chat=group.id, message=thread.message, text="", audience="helpers")
                 )
-            store.threads.update(thread, chat=person.id, topic=None, message=None, private=True, similar=[])
+            store.threads.update(thread, chat=person.id, topic=None, message=None, private=True)
             store.history.amend(thread.question, private=True)
             ctx.changes.touch(thread.id)
     if ctx.roles.role_of(person.id):

@@ -4,8 +4,10 @@ from bot.core.audit_log import log_action
 from bot.core.context import WriteContext
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
+from bot.library.editing import touch_threads_showing
+from bot.matching.live_engines import EngineContext
 from bot.members import availability
-from bot.questions import waves
+from bot.questions import closing, retracting, waves
 from storage.privacy.erasure_log import fingerprint
 from storage.store import Store
 from storage.tables.accounts import Account
@@ -54,17 +56,27 @@ def pause(ctx: WriteContext, moderator: int, id: int) -> str:
 
 
 def resume(ctx: WriteContext, moderator: int, id: int) -> str:
-    availability.pause_until(ctx, _known(ctx.store, id), None)
+    person = _known(ctx.store, id)
+    ctx.store.people.update(person, suspended=False, rejections=0)
+    availability.pause_until(ctx, person, None)
     _record(ctx, moderator, "resume", id, N_("A moderator has ended your pause. /pause starts another."))
     return N_("They will get questions again.")
 
 
-def ban(ctx: WriteContext, moderator: int, id: int, thread: int | None) -> str:
-    """Bans someone, and ends their roles. The log names the `thread` that they were known by, if any, and not them."""
+def ban(ctx: EngineContext, moderator: int, id: int, thread: int | None) -> str:
+    """Bans someone: it ends their roles, closes their questions but an emergency, and hides their answers.
+
+    The log names the `thread` that they were known by, if any, and not them.
+    """
     if id in (ctx.roles.owner, moderator):
         raise Refusal(N_("You cannot ban yourself or the owner."))
     end_roles(ctx, _known(ctx.store, id), as_moderator_too=True)
     ctx.store.people.set_banned(id, True)
+    for own in ctx.store.threads.open_for(id):
+        if not own.urgent:
+            closing.end(ctx, own, "moderated")
+    for reply in ctx.store.replies.visible_by(id):
+        retracting.take_down(ctx, reply, hidden=True)
     log_action(ctx, moderator, "ban", person=None if thread else id, thread=thread)
     return N_("Banned. They will get emergency advice and nothing else.")
 
@@ -81,6 +93,8 @@ def end_roles(ctx: WriteContext, person: Account, as_moderator_too: bool) -> Non
     member = ctx.store.members.of_person(person.id)
     if member and member.role != "patient":
         ctx.store.members.revoke(member)
+        for entry in ctx.store.library.by_member(member.id):
+            touch_threads_showing(ctx, entry)
     if as_moderator_too:
         ctx.store.people.update(person, moderator=False)
     if person.id not in ctx.roles.moderators():

@@ -12,8 +12,10 @@ from bot.core.pickers import paged
 from bot.core.translation import N_
 from bot.emergencies import doubts, verdicts
 from bot.emergencies.messages import alert_message, doubt_message
+from bot.library.messages import keepers_message
 from bot.matching.live_engines import EngineContext
-from bot.moderation import direct_messages, duty, question_actions, restore_check
+from bot.members import approving
+from bot.moderation import direct_messages, duty, holding, question_actions, restore_check
 from bot.moderation.worklist import worklist
 from bot.questions.messages.moderator_summary import send_summary, summary_message
 from storage.tables.outbox import MessageKind
@@ -28,7 +30,7 @@ def as_button(action: Callable[[EngineContext, int, int], str]) -> Callable[[Eng
     return pressed
 
 
-def show_review(ctx: WriteContext, incoming: IncomingMessage) -> None:
+def show_review(ctx: EngineContext, incoming: IncomingMessage) -> None:
     moderator = permissions.require_moderator(ctx, incoming.sender)
     _ = ctx.i18n.for_reader(incoming.sender)
     items = worklist(ctx)
@@ -42,6 +44,15 @@ def show_review(ctx: WriteContext, incoming: IncomingMessage) -> None:
         elif item.doubt:
             message = doubt_message(ctx, item.doubt, doubts.thread_of(ctx.store, item.doubt), _)
             ctx.messenger.send(moderator, message, MessageKind.DOUBT, item.doubt.id, anew=True)
+        elif item.need == "held" and item.reply:
+            holding.send_for_review(ctx, item.reply, moderator)
+        elif item.application:
+            message = approving.summary(ctx, item.application, _)
+            ctx.messenger.send(moderator, message, MessageKind.APPLICATION, item.application.id, anew=True)
+        elif item.entry:
+            ctx.messenger.send(
+                moderator, keepers_message(ctx, item.entry, moderator), MessageKind.ENTRY, item.entry.id, anew=True
+            )
         elif item.thread:
             message = summary_message(ctx, item.thread, _)
             ctx.messenger.send(

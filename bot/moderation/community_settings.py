@@ -71,5 +71,5 @@ def _value(ctx: ReadContext, preference: Preference, _: Translate) -> str:
         case bool():
             return _("yes") if value else _("no")
         case list() | tuple():
-            return ", ".join(map(_, value))
+            return preview(", ".join(map(_, value))) or _("none")
     return preview(str(value)) or _("none")

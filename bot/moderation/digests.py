@@ -7,12 +7,15 @@ from bot.core.context import WriteContext
 from bot.core.outgoing import Message, bold
 from bot.core.permissions import is_on_hold
 from bot.core.quiet_hours import is_quiet
+from bot.library import upkeep
 from bot.matching.live_engines import EngineContext
 from bot.moderation.worklist import NEEDS, worklist
 from bot.questions.queue import send_queue
 
 
 def send_digests(ctx: EngineContext) -> None:
+    upkeep.remind_approvers(ctx)
+    upkeep.offer_subjects(ctx)
     _to_moderators(ctx)
     now = ctx.clock()
     for helper in ctx.store.people.volunteers(now, now):
@@ -23,8 +26,7 @@ def send_digests(ctx: EngineContext) -> None:
 def _to_moderators(ctx: WriteContext) -> None:
     needs = Counter(item.need for item in worklist(ctx))
     asked = ctx.store.threads.opened_since(ctx.clock() - timedelta(days=1))
-    applications = len(ctx.store.applications.submitted())
-    if not (needs or asked or applications):
+    if not (needs or asked):
         return
     ctx.messenger.tell_moderators(
         lambda _: Message(
@@ -33,7 +35,6 @@ def _to_moderators(ctx: WriteContext) -> None:
                 _("Questions in the last day: {count}.").format(count=asked),
                 *(f"{_(title)}: {needs[need]}" for need, title in NEEDS.items() if needs[need]),
                 _("/review takes you through them.") if needs else "",
-                _("Applications waiting: {count}. See /people.").format(count=applications) if applications else "",
             ],
             silent=True,
         )

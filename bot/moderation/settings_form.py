@@ -116,4 +116,18 @@ PREFERENCES = [
         N_("How many days after it ends should a question be erased for good? Write 30 to 3650, or 0 for never."),
         _number(range(1), range(30, 3651)),
     ),
+    Preference(
+        "watched_words",
+        N_("Watched words"),
+        N_(
+            "A peer's answer with any of these waits for review. List up to 200, with commas. Write none to clear them."
+        ),
+        lambda text: [] if text.lower() in NOTHING else _names(1, 200)(text),
+    ),
+    Preference(
+        "answer_goal_hours",
+        N_("Hours within which a clinician should answer"),
+        N_("What is your goal for a clinician's answer, in hours? The report measures it. Write 1 to 168."),
+        _number(range(1, 169)),
+    ),
 ]

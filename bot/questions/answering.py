@@ -1,22 +1,26 @@
 """Helpers and members answer, ask back, pass and correct. A reply takes effect once it has been delivered."""
 
+import re
+
 from bot.core import permissions
 from bot.core.context import WriteContext
 from bot.core.delivery import best_of, deliveries
 from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.messenger import askers_place
-from bot.core.outgoing import Message
+from bot.core.outgoing import Message, bold, of_person, quote
 from bot.core.permissions import EDIT_WENT_NOWHERE, Refusal
 from bot.core.quiet_hours import is_quiet
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from bot.questions import attachments, waves
 from bot.questions.follow_ups import is_available
-from bot.questions.messages.answer import UNDELIVERED, correction_message
+from bot.questions.messages.answer import CORRECTING, UNDELIVERED, attribution, correction_message
 from bot.questions.messages.card import has_private_details
+from bot.questions.messages.ping import unchecked_answer
 from bot.questions.scoring import all_score_low, rescore
 from engines.records import Answer
 from engines.screening.screener import ReplyKind
+from engines.text.segmenter import HAN, normalise
 from storage.tables.outbox import MessageKind, Priority
 from storage.tables.replies import Reply, columns_of
 from storage.tables.threads import Thread
@@ -25,14 +29,11 @@ NOT_THEIRS = N_("Not sent: that question was withdrawn, or is now with other hel
 
 
 def prompt_for_answer(ctx: WriteContext, press: ButtonPress, id: int) -> None:
-    ping, thread = permissions.own_ping(ctx, press, id)
-    words = ctx.i18n.for_reader(press.sender)(N_("Write your answer to #{number} as a reply to this message."))
-    ctx.messenger.send(
-        ping.helper,
-        Message([words.format(number=thread.id)], asks_for_reply=True),
-        MessageKind.ANSWER_PROMPT,
-        thread=thread.id,
-    )
+    ping, thread = permissions.own_ping(ctx, press, id, may_be_solved=True)
+    if not ctx.messenger.is_newest(ping.helper, MessageKind.ANSWER_PROMPT, 0, thread.id):
+        words = N_("Write your answer to #{number} as a reply to this message.")
+        message = Message([ctx.i18n.translate(words, press.sender, number=thread.id)], asks_for_reply=True)
+        ctx.messenger.send(ping.helper, message, MessageKind.ANSWER_PROMPT, thread=thread.id)
 
 
 def pass_ping(ctx: WriteContext, press: ButtonPress, id: int) -> str:
@@ -79,6 +80,8 @@ def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, ki
         kind=kind,
         private=incoming.private and role == "doctor" and has_private_details(ctx.store, thread),
         guessed=guessed,
+        review="held" if _needs_review(ctx, person.id, incoming) else None,
+        corrects=role == "doctor" and kind == "answer" and unchecked_answer(ctx.store, thread) is not None,
         voice_seconds=incoming.media.seconds if incoming.media else 0,
         sent_at=now,
         **columns_of(incoming.content),
@@ -93,7 +96,12 @@ def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, ki
 def update_delivery(ctx: EngineContext, reply: Reply) -> None:
     """Acts on what Telegram has so far accepted or refused of a reply."""
     found = best_of(deliveries(ctx.store, MessageKind.ANSWER, reply.id, (reply.chat, reply.message)).values())
-    is_settled = reply.retracted or reply.delivery == "refused" or reply.chat == ctx.store.threads[reply.thread].chat
+    is_settled = (
+        reply.review == "held"
+        or reply.retracted
+        or reply.delivery == "refused"
+        or reply.chat == ctx.store.threads[reply.thread].chat
+    )
     if is_settled or found in (None, "pending", reply.delivery):
         return
     if found == "delivered":
@@ -101,6 +109,8 @@ def update_delivery(ctx: EngineContext, reply: Reply) -> None:
         return
     counted = reply.counts
     ctx.store.replies.update(reply, delivery=found)
+    if reply.corrects:
+        _make_sure_it_is_seen(ctx, ctx.store.threads[reply.thread], reply)
     withdraw_effects(ctx, reply, counted)
     words = ctx.i18n.translate(UNDELIVERED[reply.delivery], reply.sender, number=reply.thread)
     ctx.messenger.send(reply.sender, words, thread=reply.thread, priority=Priority.CORRECTION)
@@ -111,6 +121,10 @@ def confirm_delivery(ctx: EngineContext, reply: Reply) -> None:
     ctx.store.replies.update(reply, delivery="delivered")
     ctx.store.threads.update(thread, active_at=ctx.clock())
     ctx.changes.touch(thread.id)
+    if reply.review == "held":
+        return
+    if reply.corrects:
+        _make_sure_it_is_seen(ctx, thread, reply)
     if reply.kind == "answer":
         _count(ctx, thread, reply)
     elif reply.kind == "ask_back" and reply.role == "doctor":
@@ -142,7 +156,9 @@ def withdraw_effects(ctx: EngineContext, reply: Reply, counted: bool) -> None:
     ctx.store.history.remove_answer(thread.question, reply.answer)
     rescore(ctx, thread)
     was_satisfied = was_accepted or (thread.state == "open" and not thread.needs_doctor)
-    if was_satisfied and not ctx.store.replies.has_doctors_answer(thread.id):
+    # Doctors are not pinged about a question that was solved long ago.
+    is_recent = ctx.clock() - thread.active_at < ctx.policy.idle_after
+    if was_satisfied and is_recent and not ctx.store.replies.has_doctors_answer(thread.id):
         waves.restart(ctx, thread, with_peers=False)
 
 
@@ -156,6 +172,36 @@ def remind_clinicians(ctx: WriteContext) -> None:
             silent = is_quiet(ctx.store.people[reply.sender].quiet_hours, ctx.clock())
             message = Message([ctx.i18n.translate(words, reply.sender, number=thread.id)], silent=silent)
             ctx.messenger.send(reply.sender, message, thread=thread.id)
+
+
+def why_held(ctx: EngineContext, text: str) -> str:
+    """Returns why words would wait for review if they were not a clinician's, or nothing."""
+    check = ctx.engines.check_reply(text)
+    if check.hold:
+        return N_("It may be harmful advice.") if check.dangerous else N_("It may be selling something.")
+    words = normalise(text)
+    for watched in map(normalise, ctx.policy.watched_words):
+        # A watched word may be a stem, such as "detox", but not the tail of another word. Chinese has no such edges.
+        if re.search(re.escape(watched) if HAN.search(watched) else rf"(?<!\w){re.escape(watched)}", words):
+            return N_("It has a watched word.")
+    return ""
+
+
+def _needs_review(ctx: EngineContext, sender: int, incoming: IncomingMessage) -> bool:
+    if ctx.roles.role_of(sender) == "doctor":
+        return False
+    return ctx.store.people[sender].suspended or bool(why_held(ctx, incoming.content.text))
+
+
+def _make_sure_it_is_seen(ctx: WriteContext, thread: Thread, reply: Reply) -> None:
+    """Sends a correction in private too: somebody whose question is solved may no longer be reading the group."""
+    if askers_place(thread, reply.private).chat < 0 and ctx.store.people[thread.asker].reachable:
+        _ = ctx.i18n.for_reader(thread.asker)
+        title = _(CORRECTING).format(number=thread.id, who=attribution(reply, _))
+        message = Message([bold(title), quote(reply.content, of_person(reply.sender))])
+        ctx.messenger.send(
+            thread.asker, message, MessageKind.CORRECTION, reply.id, thread=thread.id, priority=Priority.CORRECTION
+        )
 
 
 def _count(ctx: EngineContext, thread: Thread, reply: Reply) -> None:
@@ -195,6 +241,13 @@ def correct(ctx: EngineContext, incoming: IncomingMessage, reply: Reply) -> None
     if incoming.message == reply.message:
         ctx.store.replies.update(reply, **columns_of(incoming.content))
     ctx.changes.touch(thread.id)
+    # New media can change what published words mean, so it is checked again with them.
+    if (is_reworded or is_replaced) and _needs_review(ctx, reply.sender, incoming):
+        counted = reply.counts
+        ctx.store.replies.update(reply, review="held")
+        withdraw_effects(ctx, reply, counted)
+    if reply.review == "held":
+        return
     if is_reworded and reply.counts:
         ctx.store.history.reword_answer(thread.question, reply.answer, reply.text)
         rescore(ctx, thread)

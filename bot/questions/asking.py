@@ -2,8 +2,6 @@
 
 import uuid
 
-import numpy as np
-
 from bot.core.context import WriteContext
 from bot.core.events import ButtonPress, IncomingMessage, Sender
 from bot.core.permissions import Refusal, own_open_thread, own_thread
@@ -14,11 +12,10 @@ from bot.questions import attachments, departments, waves
 from bot.questions.fragments import NO_WORDS
 from bot.questions.messages.moderator_summary import send_summary
 from engines.records import Question
-from engines.text.reading import Reading
 from storage.tables.threads import Thread
 
 
-def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, office: bool) -> Thread:
+def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, office: bool, advert: bool) -> Thread:
     """Opens a question, which goes to the moderators if it is an `office` one, and otherwise to doctors."""
     now = ctx.clock()
     asker = ctx.register(sender)
@@ -29,7 +26,6 @@ def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, o
     ctx.store.history.save(question, "chat", incoming.private, None if incoming.private else incoming.chat)
     attachments.keep(ctx.store, incoming)
     department, suggestions = departments.guess(ctx, question)
-    may_cite = content.text and not (incoming.private or office)
     thread = Thread(
         question=question.id,
         asker=asker.id,
@@ -43,7 +39,7 @@ def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, o
         needs_doctor=not office,
         department=department,
         suggestions=suggestions,
-        similar=_similar_solved(ctx, incoming.chat, ctx.engines.read(content.text)) if may_cite else [],
+        advert=advert,
         language=language_of_question(content.text, ctx.i18n.language_of(sender)),
         sent_at=incoming.sent_at,
         opened_at=now,
@@ -61,6 +57,8 @@ def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, o
 def send_to_doctors(ctx: WriteContext, press: ButtonPress, number: int) -> str:
     """Makes an office question a health question after all."""
     thread = own_thread(ctx.store, press, number)
+    if thread.advert:
+        raise Refusal(N_("A moderator will look at it first."))
     if thread.office and thread.state != "withdrawn":
         waves.restart(ctx, thread)
     return N_("It goes to the doctors.")
@@ -81,18 +79,3 @@ def ask_another_doctor(ctx: WriteContext, press: ButtonPress, number: int) -> st
     if not thread.needs_doctor:
         waves.restart(ctx, thread, with_peers=False)
     return N_("I am looking for another doctor.")
-
-
-MOST_SIMILAR_SHOWN = 3
-NEWEST_SEARCHED = 2000
-
-
-def _similar_solved(ctx: EngineContext, group: int, reading: Reading) -> list[str]:
-    solved = ctx.store.history.solved_in(group, NEWEST_SEARCHED)
-    # Imported questions join once training has embedded them: that is too slow to do while somebody waits.
-    vectors = {id: vector for id, text in solved if (vector := ctx.engines.stored_vector(text)) is not None}
-    if not vectors:
-        return []
-    ids = list(vectors)
-    likeness = np.array(list(vectors.values())) @ reading.vector
-    return [ids[at] for at in np.argsort(-likeness)[:MOST_SIMILAR_SHOWN] if likeness[at] >= ctx.policy.similar_from]

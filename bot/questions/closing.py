@@ -16,7 +16,13 @@ from storage.tables.threads import Closure, Thread
 def accept(ctx: EngineContext, press: ButtonPress, id: int) -> str:
     reply = permissions.existing(ctx.store.replies.get(id))
     thread = permissions.own_thread(ctx.store, press, reply.thread)
-    if reply.retracted or reply.kind != "answer" or reply.delivery == "refused" or thread.state not in ("open", "idle"):
+    if (
+        reply.retracted
+        or reply.review == "held"
+        or reply.kind != "answer"
+        or reply.delivery == "refused"
+        or thread.state not in ("open", "idle")
+    ):
         raise Refusal(permissions.OUT_OF_DATE)
     # The press shows that it arrived, although Telegram may not have said so.
     if not reply.stands:

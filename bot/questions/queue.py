@@ -11,6 +11,7 @@ from bot.matching.free_helpers import query_for
 from bot.matching.live_engines import EngineContext
 from bot.questions.dispatch import send_ping
 from bot.questions.messages.card import heading
+from bot.questions.messages.question_text import question_for_helpers
 from engines.workload import Workload
 from storage.tables.outbox import MessageKind
 from storage.tables.threads import Thread
@@ -35,7 +36,7 @@ def send_queue(ctx: EngineContext, person: int, silent: bool = False) -> bool:
     lines: list[Line | str] = [bold(_("Waiting for an answer"))]
     buttons = []
     for thread in threads[:MOST_SHOWN]:
-        text = preview(ctx.store.history[thread.question].full_text)
+        text = preview(question_for_helpers(ctx.store, thread).text)
         lines += [bold(("🚨 " if thread.urgent else "") + heading(ctx, thread, _)), quote(text, of_question(thread))]
         if may_take(ctx, person, thread):
             buttons.append([button(_("Take #{number}").format(number=thread.id), "claim", thread.id)])

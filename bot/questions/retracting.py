@@ -23,28 +23,29 @@ def retract(ctx: EngineContext, press: ButtonPress, id: int) -> str:
 
 
 def take_down(ctx: EngineContext, reply: Reply, hidden: bool) -> None:
+    """Takes a reply out of the asker's chat. One that is `hidden` keeps its words, for moderators."""
     thread = ctx.store.threads[reply.thread]
     place = askers_place(thread, reply.private)
     counted = reply.counts
-    was_read = reply.stands
-    report = reply.report and "settled"
+    was_read = reply.delivery == "delivered"
+    words = columns_of(reply.content if hidden else RichText())
     ctx.store.replies.update(
-        reply, retracted=True, hidden=hidden, score=None, words=[], report=report, **columns_of(RichText())
+        reply, retracted=True, hidden=hidden, score=None, words=[], report=reply.report and "settled", **words
     )
     answering.withdraw_effects(ctx, reply, counted)
     _ = ctx.i18n.for_reader(thread.asker)
     if hidden:
-        words = _("A moderator removed the answer to #{number} from {who}. Please do not rely on it.")
+        news = _("A moderator removed the answer to #{number} from {who}. Please do not rely on it.")
     else:
-        words = _("The answer to #{number} from {who} was retracted. Please do not rely on it.")
+        news = _("The answer to #{number} from {who} was retracted. Please do not rely on it.")
     notice = Message(
-        [naming(words.format(number=thread.id, who=attribution(reply, _, signed=False)), of_person(reply.sender))]
+        [naming(news.format(number=thread.id, who=attribution(reply, _, signed=False)), of_person(reply.sender))]
     )
-    if was_read:
-        ctx.messenger.send_to(
-            place, notice, MessageKind.CORRECTION, reply.id, thread=thread.id, priority=Priority.CORRECTION, anew=True
-        )
     # Its own message is brought up to date with the thread's, unless it is in a chat that the thread has since left.
     strays = [post for post in ctx.store.outbox.about(MessageKind.ANSWER, reply.id) if post.chat != place.chat]
     for post in ctx.store.outbox.about(MessageKind.CORRECTION, reply.id) + strays:
         ctx.messenger.rewrite(post, notice, Priority.CORRECTION)
+    if was_read:
+        ctx.messenger.send_to(
+            place, notice, MessageKind.CORRECTION, reply.id, thread=thread.id, priority=Priority.CORRECTION, anew=True
+        )

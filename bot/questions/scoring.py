@@ -10,8 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def rescore(ctx: EngineContext, thread: Thread) -> None:
-    for changed in (thread, *ctx.store.threads.citing(thread.question)):
-        ctx.changes.touch(changed.id)
+    ctx.changes.touch(thread.id)
     question = ctx.store.history[thread.question]
     trained = ctx.engines.models.kind("acceptance") != "starter"
     try:

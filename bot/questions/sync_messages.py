@@ -10,6 +10,7 @@ from bot.questions.messages.moderator_summary import summary_message
 from bot.questions.messages.ping import is_readable, is_shown_in_ping, ping_message
 from storage.store import Store
 from storage.tables.outbox import MessageKind, Priority
+from storage.tables.replies import Reply
 from storage.tables.threads import Thread
 
 
@@ -73,10 +74,10 @@ def sync_askers_attachments(ctx: WriteContext, thread: Thread) -> None:
 def sync_replies(ctx: WriteContext, thread: Thread) -> None:
     for reply in ctx.store.replies.of_thread(thread.id):
         is_in_the_open = reply.chat == thread.chat
-        is_gone = reply.retracted or reply.delivery == "refused"
+        is_gone = reply.retracted or reply.delivery == "refused" or reply.review == "held"
         place = askers_place(thread, reply.private)
         priority = Priority.EMERGENCY if thread.urgent else Priority.ANSWER
-        if is_gone or ctx.store.outbox.about(MessageKind.CORRECTION, reply.id):
+        if is_gone or reply.corrects or ctx.store.outbox.about(MessageKind.CORRECTION, reply.id):
             priority = Priority.CORRECTION
         # What was said in the open needs a message of the bot's only for its Accept button.
         if reply.kind == "answer" or not is_in_the_open:
@@ -91,13 +92,13 @@ def sync_replies(ctx: WriteContext, thread: Thread) -> None:
             )
         for attachment in ctx.store.attachments.anchored_at(reply.chat, reply.message):
             if is_gone:
-                ctx.messenger.take_back_copies(attachment)
+                ctx.messenger.take_back_copies(attachment, _reviewers_shown(ctx.store, reply))
             elif not is_in_the_open:
                 ctx.messenger.copy(attachment, place, thread.id, priority)
         if reply.chat > 0:
             message = receipt(ctx, reply, thread)
             ctx.messenger.send(
-                reply.chat, message, MessageKind.RECEIPT, reply.id, thread=thread.id, reply_to=reply.message
+                reply.chat, message, MessageKind.RECEIPT, reply.id, thread=thread.id, reply_to=reply.message or None
             )
 
 
@@ -112,3 +113,9 @@ def sync_summaries(ctx: WriteContext, thread: Thread) -> None:
     for post in store.outbox.about(MessageKind.SUMMARY, thread.id):
         if post.part == 0 and post.chat in moderators:
             ctx.messenger.rewrite(post, summary_message(ctx, thread, ctx.i18n.for_reader(post.chat)))
+
+
+def _reviewers_shown(store: Store, reply: Reply) -> set[int]:
+    """Returns who has a held reply to review, and so keeps its media."""
+    is_held = reply.review == "held" and not reply.retracted
+    return {post.chat for post in store.outbox.about(MessageKind.HELD, reply.id)} if is_held else set()

@@ -12,7 +12,7 @@ from storage.tables.threads import Ping, PingState, Thread, Waiting
 def restart(ctx: WriteContext, thread: Thread, with_peers: bool = True) -> None:
     """Starts from the first wave, and reopens the question if it had ended."""
     ctx.store.threads.update(
-        thread, state="open", office=False, needs_doctor=True, wave=0, waiting=None, active_at=ctx.clock()
+        thread, state="open", office=False, advert=False, needs_doctor=True, wave=0, waiting=None, active_at=ctx.clock()
     )
     _send(ctx, thread, with_peers)
 

@@ -6,6 +6,7 @@ from bot.conversation import handled, moving
 from bot.core.context import WriteContext
 from bot.core.translation import N_
 from bot.emergencies import alerts, doubts
+from bot.library import editing
 from bot.members import role_changes
 from bot.moderation import restore_check
 from bot.questions import answering, closing, waves
@@ -51,6 +52,7 @@ DEADLINES = (
     moving.place_overdue,
     answering.remind_clinicians,
     handled.drop_old,
+    editing.drop_old_drafts,
     restore_check.ask_moderators,
     role_changes.follow_owner,
     closing.close_idle,

@@ -11,7 +11,9 @@ from bot.core.context import Changes
 from bot.core.translation import N_
 from bot.emergencies.alerts import sync_alerts
 from bot.emergencies.taking import release_orphaned
+from bot.library.offering import sync_offer
 from bot.matching.live_engines import EngineContext
+from bot.moderation.holding import sync_held
 from bot.questions.dispatch import dispatch
 from bot.questions.sync_messages import (
     sync_askers_attachments,
@@ -93,10 +95,12 @@ def _finish_work(ctx: EngineContext) -> None:
         thread = ctx.store.threads[number]
         for sync in (
             sync_card,
+            sync_offer,
             sync_pings,
             sync_askers_attachments,
             sync_follow_ups,
             sync_replies,
+            sync_held,
             sync_summaries,
             sync_alerts,
         ):

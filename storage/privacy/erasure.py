@@ -127,6 +127,8 @@ class Erasure:
             threads |= self._take_back_mentions(mention("person", sender))
         self._run(f"DELETE FROM replies WHERE id IN {replies}", id)
         self._run("DELETE FROM answers WHERE author = ?1", id)
+        self._vectors.forget(self._column("SELECT question FROM library WHERE approved_by = ?1", id))
+        self._run("DELETE FROM library WHERE approved_by = ?1", id)
         self._run("DELETE FROM members WHERE id = ?1", id)
         return threads
 

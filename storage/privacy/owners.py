@@ -21,7 +21,7 @@ ROWS_OF_A_THREAD = ("direct_messages", "alerts", "pings", "replies", "follow_ups
 NAMING_A_PERSON = (("moderator_actions", "moderator"), ("moderator_actions", "person"), ("alerts", "taken_by"))
 """Columns of other people's rows. Erasure empties them."""
 
-ERASED_BY_CONTENT = ("members", "questions", "answers", "threads", "vectors", "outbox", "mentions", "inbox")
+ERASED_BY_CONTENT = ("members", "questions", "answers", "library", "threads", "vectors", "outbox", "mentions", "inbox")
 """Reached through a person's member record, their texts, or what a message says that it holds."""
 
 OUTLASTING_ERASURE = ("bans", "model_sources")

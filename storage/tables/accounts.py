@@ -36,6 +36,10 @@ class Account(Row):
     outsider: bool = False
     """Found to be in none of the community's groups."""
     membership_checked_at: datetime | None = None
+    rejections: int = 0
+    """Of their held answers, since a moderator last resumed them."""
+    suspended: bool = False
+    """They are paused until a moderator says otherwise."""
     wakes_for_emergencies: bool = False
     duty: list[tuple[list[int], str]] = field(default_factory=list)
     """A moderator's shifts: each has its weekdays, with Monday as 0, and its hours."""

@@ -50,16 +50,6 @@ class History:
                 sql = f"UPDATE {table} SET department = ? WHERE department = ? COLLATE NOCASE"
                 self._database.execute(sql, [department, spelling])
 
-    def solved_in(self, group: int, count: int) -> list[tuple[str, str]]:
-        """Returns the ids and full texts of the group's newest public questions that have an accepted answer."""
-        rows = self._database.execute(
-            """SELECT id, trim(title || char(10) || text, char(10)) FROM questions WHERE group_id = ? AND NOT private
-               AND EXISTS (SELECT 1 FROM answers WHERE question = questions.id AND accepted)
-               ORDER BY rowid DESC LIMIT ?""",
-            [group, count],
-        )
-        return list(rows)
-
     def has_asked_in_private(self, member: str | None) -> bool:
         return bool(self._database.table("questions").count_where("author = ? AND private", [member]))
 
@@ -126,6 +116,16 @@ class History:
             [json.dumps(list(members))],
         )
         return [(member, datetime.fromisoformat(at) if at else None) for member, at in rows]
+
+    def unanswered_by_the_library(self, since: datetime, count: int) -> list[tuple[str, str]]:
+        """Returns the asker and the text of the newest chat questions that found no entry, from those who consent."""
+        rows = self._database.execute(
+            f"""SELECT author, text FROM questions JOIN threads ON question = questions.id
+                WHERE opened_at > ? AND entry IS NULL AND NOT (office OR urgent) AND state != 'withdrawn' AND text != ''
+                    AND author IN {_CONSENTING} ORDER BY threads.id DESC LIMIT ?""",
+            [since, count],
+        )
+        return list(rows)
 
     def answer_counts(self) -> dict[str, int]:
         return dict(

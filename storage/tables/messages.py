@@ -63,6 +63,9 @@ class HandledMessages(Table[HandledMessage]):
     def at(self, chat: int, message: int | None) -> HandledMessage | None:
         return self._first("chat = ? AND message = ?", chat, message)
 
+    def any_after(self, chat: int, message: int) -> bool:
+        return self._first("chat = ? AND message > ?", chat, message) is not None
+
     def latest(self, sender: int, chat: int, count: int) -> list[HandledMessage]:
         return self._where("sender = ? AND chat = ?", sender, chat, order=f"message DESC LIMIT {count:d}")
 

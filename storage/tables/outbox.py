@@ -40,6 +40,7 @@ class MessageKind(StrEnum):
     CARD = "card"
     SUMMARY = "brief"
     SCORES = "scores"
+    LIBRARY_OFFER = "library-offer"
     SYNC_FAILURE = "broken"
     # Prompts that a helper or a moderator replies to. They have a thread, and no subject.
     ANSWER_PROMPT = "answer-prompt"
@@ -58,6 +59,11 @@ class MessageKind(StrEnum):
     ANSWER = "answer"
     CORRECTION = "correction"
     RECEIPT = "receipt"
+    HELD = "held"
+    # About a library entry.
+    ENTRY = "entry"
+    ENTRY_QUESTION_PROMPT = "entry-question"
+    ENTRY_ANSWER_PROMPT = "entry-answer"
     # About a direct message.
     DIRECT = "direct"
     DIRECT_RECEIPT = "direct-receipt"
@@ -133,7 +139,7 @@ class Post(Row):
 
 # After a restore that could not be checked, nothing goes to a helper but what takes something back.
 _HELD = f"""NOT edit_only AND EXISTS (SELECT 1 FROM notes WHERE name = '{UNCONFIRMED_RESTORE}')
-    AND (kind IN ('ping', 'follow-up', 'queue') OR (kind = 'media' AND chat IN (SELECT helper FROM pings)))"""
+    AND (kind IN ('ping', 'follow-up', 'queue', 'held') OR (kind = 'media' AND chat IN (SELECT helper FROM pings)))"""
 # Once these are out there is nothing more to edit, and their rows would keep the id of somebody who was erased.
 _LAST_WORDS = "kind IN ('erased', 'farewell')"
 
@@ -172,6 +178,9 @@ class Outbox(Table[Post]):
 
     def at(self, chat: int, message: int | None) -> Post | None:
         return self._first("chat = ? AND message = ?", chat, message)
+
+    def newest_in(self, chat: int) -> Post | None:
+        return self._first("chat = ?", chat, order="id DESC")
 
     def sent_after(self, chat: int, message: int) -> list[Post]:
         """Returns the last few that came after a message of a chat, newest first."""

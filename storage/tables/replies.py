@@ -47,6 +47,10 @@ class Reply(Written):
     sent_at: datetime
     kind: ReplyKind = "answer"
     delivery: Delivery = "pending"
+    review: Literal["held", "published", "rejected"] | None = None
+    """What became of it, if it may do harm."""
+    corrects: bool = False
+    """It is a clinician's, and came after the asker had accepted somebody else's answer."""
     private: bool = False
     """It goes to the asker's private chat, although their question is in a group."""
     guessed: bool = False
@@ -62,7 +66,7 @@ class Reply(Written):
     words: list[str] = field(default_factory=list)
     retracted: bool = False
     hidden: bool = False
-    """It was a moderator who took it down."""
+    """A moderator or a reviewer took it down. Moderators can still read it."""
     report: Literal["open", "settled"] | None = None
 
     @property
@@ -73,7 +77,7 @@ class Reply(Written):
     @property
     def stands(self) -> bool:
         """Whether the asker has it, and it has not been taken down."""
-        return self.delivery == "delivered" and not self.retracted
+        return self.delivery == "delivered" and self.review != "held" and not self.retracted
 
     @property
     def counts(self) -> bool:
@@ -96,6 +100,9 @@ class Replies(Table[Reply]):
 
     def reported(self) -> list[Reply]:
         return self._where("report = 'open'")
+
+    def held(self) -> list[Reply]:
+        return self._where("review = 'held' AND NOT retracted")
 
     def visible_in(self, thread: int) -> list[Reply]:
         return [reply for reply in self.of_thread(thread) if reply.stands]

@@ -10,7 +10,7 @@ from storage.rich_text import Run
 from storage.tables.accounts import HelperRole
 from storage.tables.table import Row, Table
 
-Closure = Literal["accepted", "closed", "withdrawn", "idle", "moderated", "settled"]
+Closure = Literal["accepted", "closed", "withdrawn", "idle", "moderated", "settled", "library"]
 Waiting = Literal["nobody-free", "unanswered"]
 PingState = Literal["open", "answered", "covered", "released", "paused", "passed", "cancelled", "undelivered"]
 PingReason = Literal["department", "nearby", "urgent", "woken", "experience", "chosen", "assigned"]
@@ -40,8 +40,12 @@ class Thread(Row):
     peers_owed: int = 0
     waiting: Waiting | None = None
     """What the asker and the moderators were last told about the lack of a doctor."""
-    similar: list[str] = field(default_factory=list)
-    """Solved questions from the same group."""
+    entry: int | None = None
+    """The library's entry that the asker is shown."""
+    closest_entry: int | None = None
+    """The one that doctors are offered."""
+    advert: bool = False
+    """It looks like an advert, so only a moderator can send it on."""
     language: str = "en"
     reviewed: bool = False
     """A moderator has seen its low scores, and no answer has come since."""
@@ -55,6 +59,11 @@ class Thread(Row):
     @property
     def open_to_peers(self) -> bool:
         return self.peers_welcome and not (self.urgent or self.office)
+
+    @property
+    def awaits_verdict_on_entry(self) -> bool:
+        """Whether its first pings are waiting for the asker to say if the library's entry is enough."""
+        return self.state == "open" and self.needs_doctor and self.wave == 0
 
 
 # Emergencies first. A question that no doctor has yet goes before an older one that only lacks its second.
@@ -72,8 +81,9 @@ class Threads(Table[Thread]):
     def of_question(self, question: str) -> Thread | None:
         return self._first("question = ?", question)
 
-    def citing(self, question: str) -> list[Thread]:
-        return self._where("state = 'open' AND ? IN (SELECT value FROM json_each(similar))", question)
+    def showing(self, entry: int, since: datetime) -> list[Thread]:
+        """Returns those that show a library entry to their asker or their doctors, and have lately been active."""
+        return self._where("(entry = ?1 OR (state = 'open' AND closest_entry = ?1)) AND active_at > ?2", entry, since)
 
     def count_since(self, asker: int, moment: datetime) -> int:
         return self._table.count_where("asker = ? AND opened_at > ?", [asker, moment])

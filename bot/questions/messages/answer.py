@@ -12,6 +12,7 @@ TITLES: dict[ReplyKind, str] = {
     "ask_back": N_("A question about #{number} from {who}"),
     "ack": N_("A note about #{number} from {who}"),
 }
+CORRECTING = N_("⚠️ Please read this too: {who} has written about the answer that you accepted on #{number}")
 FOOTNOTES: dict[ReplyKind, str] = {
     "answer": N_("General information, not a consultation."),
     "ask_back": N_("Reply to this message, and I will pass it to them."),
@@ -47,6 +48,8 @@ def reply_message(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
         return Message([italic(_("This answer was removed by a moderator."))])
     if reply.retracted:
         return Message([italic(_("This answer was retracted by its author."))])
+    if reply.review == "held":
+        return Message([italic(_("This answer has been changed, and is being checked. Please do not rely on it."))])
     if reply.delivery == "refused":
         return Message(
             [italic(_("A reply could not be delivered in full, so I have asked its author to write it out."))]
@@ -55,7 +58,14 @@ def reply_message(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
     author = of_person(reply.sender)
     is_accepted = any(one.accepted and one.id == reply.answer for one in ctx.store.history[thread.question].answers)
     lines: list[Line | str] = [
-        naming(bold(_(TITLES[reply.kind]).format(number=thread.id, who=attribution(reply, _))), author),
+        naming(
+            bold(
+                _(CORRECTING if reply.corrects else TITLES[reply.kind]).format(
+                    number=thread.id, who=attribution(reply, _)
+                )
+            ),
+            author,
+        ),
         quote("" if is_in_the_open else reply.content, author),
         italic(_(FOOTNOTES[reply.kind])),
         _("✅ Accepted by the asker.") if is_accepted else "",
@@ -76,11 +86,22 @@ def correction_message(reply: Reply, media_replaced: bool, _: Translate) -> Mess
 
 def receipt(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
     _ = ctx.i18n.for_reader(reply.sender)
+    if reply.review == "rejected":
+        words = _(
+            "Thank you for offering it, but your answer to #{number} was not passed on. "
+            "Sharing what helped you is welcome; treatment is best left to clinicians."
+        )
+        return Message([words.format(number=thread.id)])
     if reply.hidden:
         return Message([_("A moderator removed your answer to #{number}.").format(number=thread.id)])
     if reply.retracted:
         return Message([_("You retracted your answer to #{number}.").format(number=thread.id)])
-    if reply.delivery == "delivered":
+    if reply.review == "held":
+        words = _(
+            "Thank you. A clinician or a moderator will read your answer to #{number} before it goes on. "
+            "That is our way with anything that touches on treatment."
+        )
+    elif reply.delivery == "delivered":
         words = _(DELIVERED[reply.kind])
     elif reply.delivery == "pending":
         words = _("Sending your reply to #{number}…")
@@ -92,6 +113,9 @@ def receipt(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
     rows = [
         [button(_("Count it as my answer"), "count", reply.id)] if reply.kind != "answer" else [],
         [button(_("It was a question of my own"), "move", "new", 0)] if reply.guessed else [],
+        [button(_("Add to the library"), "entry-from", reply.id)]
+        if reply.counts and reply.role == "doctor" and reply.message and reply.text
+        else [],
         [button(_("Retract"), "retract", reply.id)],
     ]
     return Message(lines, rows, silent=True)

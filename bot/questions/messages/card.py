@@ -4,12 +4,13 @@ import math
 import statistics
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Button, Line, Message, bold, button, italic, naming, of_question, preview, quote
+from bot.core.outgoing import Button, Line, Message, bold, button, italic, naming, of_question, preview
 from bot.core.permissions import is_on_hold
 from bot.core.pickers import short_key
 from bot.core.translation import N_, Translate
+from bot.questions.messages.question_text import MASKED, is_masked
 from storage.store import Store
-from storage.tables.outbox import Priority, mention
+from storage.tables.outbox import Priority
 from storage.tables.replies import FollowUp, Fragment, Reply
 from storage.tables.threads import Thread
 
@@ -19,6 +20,7 @@ CLOSED = {
     "withdrawn": N_("Withdrawn by the asker."),
     "moderated": N_("Closed by a moderator."),
     "idle": N_("Closed after a long silence."),
+    "library": N_("✅ Solved: the library's answer was enough."),
     "settled": N_("✅ A moderator has replied."),
 }
 WAITING = {
@@ -37,7 +39,7 @@ def heading(ctx: ReadContext, thread: Thread, _: Translate) -> str:
 def card(ctx: ReadContext, thread: Thread) -> Message:
     _ = ctx.i18n.for_reader(thread.asker)
     title = bold(title_for_asker(ctx, thread, _))
-    to_doctors = [button(_("Send it to doctors"), "doctors", thread.id)] if thread.office else []
+    to_doctors = [button(_("Send it to doctors"), "doctors", thread.id)] if thread.office and not thread.advert else []
     if thread.state != "open":
         return Message([title, status(ctx.store, thread, _)], [to_doctors if thread.state == "settled" else []])
     added, take_out = _additions(ctx.store, thread, _)
@@ -49,7 +51,7 @@ def card(ctx: ReadContext, thread: Thread) -> Message:
     lines = [
         title,
         status(ctx.store, thread, _),
-        _expectation(ctx.store, _) if thread.needs_doctor and not thread.waiting else "",
+        _expectation(ctx.store, _) if thread.needs_doctor and thread.wave and not thread.waiting else "",
         _("I am not sure of the department. Which fits best?") if thread.suggestions and is_routed else "",
         *added,
         italic(
@@ -57,7 +59,7 @@ def card(ctx: ReadContext, thread: Thread) -> Message:
             if thread.private and is_routed
             else ""
         ),
-        *_similar(ctx.store, thread, _),
+        italic(_(MASKED) if is_routed and is_masked(ctx.store, thread) else ""),
     ]
     return Message(lines, [take_out, to_doctors, *_buttons(ctx, thread, _)])
 
@@ -101,6 +103,8 @@ def status(store: Store, thread: Thread, _: Translate) -> str:
         return _("This does not look like a health question, so it is with the moderators.")
     if not thread.needs_doctor:
         return _("💬 A doctor has answered. Accept the answer that helped, or reply to it to ask more.")
+    if thread.awaits_verdict_on_entry:
+        return _("📚 The library has an answer, below. Unless it is enough, I will ask doctors in a few minutes.")
     if is_on_hold(store):
         return _("⏳ The bot has just been restored, and a moderator has to check it before doctors are asked.")
     question_back = unanswered_question_back(store, thread)
@@ -123,20 +127,6 @@ def unanswered_question_back(store: Store, thread: Thread) -> Reply | None:
     last_words = {reply.sender: reply for reply in store.replies.visible_in(thread.id) if reply.kind != "ack"}
     waiting = [one for one in last_words.values() if one.kind == "ask_back" and one.answered_back_at is None]
     return max(waiting, key=lambda reply: reply.id, default=None)
-
-
-def _similar(store: Store, thread: Thread, _: Translate) -> list[Line | str]:
-    if thread.urgent or not thread.needs_doctor:
-        return []
-    lines: list[Line | str] = []
-    for question in filter(None, map(store.history.get, thread.similar)):
-        if (cited := store.threads.of_question(question.id)) and has_private_details(store, cited):
-            continue
-        for answer in question.answers:
-            if answer.accepted:
-                text = f"❓ {preview(question.full_text, 120)}\n✅ {preview(answer.text, 240) or '📎'}"
-                lines.append(quote(text, mention("question", question.id), mention("member", answer.author)))
-    return [_("While you wait, these were solved here before. Your case may differ."), *lines] if lines else []
 
 
 def _expectation(store: Store, _: Translate) -> str:

@@ -5,7 +5,7 @@ from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_pe
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, heading
-from bot.questions.messages.question_text import question_content
+from bot.questions.messages.question_text import question_content, question_for_helpers
 from engines.acceptance.scorer import Factor
 from storage.store import Store
 from storage.tables.outbox import MessageKind
@@ -35,7 +35,10 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
     is_reported = any(one.report == "open" for one in _shown(ctx.store, thread).values())
     lines = [
         title,
-        quote(preview(ctx.store.history[thread.question].full_text), of_question(thread)),
+        quote(
+            preview((question_content if thread.urgent else question_for_helpers)(ctx.store, thread).text),
+            of_question(thread),
+        ),
         _status(ctx.store, thread, _),
         _("🚩 An answer was reported.") if is_reported else "",
         *score_lines(ctx.store, thread, _),
@@ -47,6 +50,7 @@ def _office_message(store: Store, thread: Thread, title: Line, _: Translate) -> 
     lines = [title, quote(question_content(store, thread), of_question(thread))]
     if thread.state != "open":
         return Message([*lines, _(CLOSED[thread.state])])
+    lines += [bold(_("It looks like an advert."))] if thread.advert else []
     where = "" if thread.private else _("It will be public in their group.")
     hint = italic(f"{_('Reply to this message to answer.')} {where}".strip())
     buttons = [button(_("Send it to doctors"), "to-doctors", thread.id), button(_("Close"), "end", thread.id)]

@@ -1,15 +1,16 @@
 """A question as a helper sees it. It never names the asker."""
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_person, of_question, quote
+from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_approver, of_person, of_question, quote
+from bot.core.pickers import short_key
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, has_private_details, heading
-from bot.questions.messages.question_text import question_content
+from bot.questions.messages.question_text import for_helpers, question_for_helpers
 from engines.helpers.seniority import Part
 from engines.ranking import Reason
 from storage.store import Store
-from storage.tables.replies import FollowUp
+from storage.tables.replies import FollowUp, Reply
 from storage.tables.threads import Ping, Thread
 
 REASONS = {
@@ -44,15 +45,47 @@ def ping_message(ctx: ReadContext, ping: Ping, thread: Thread) -> Message:
     lines: list[Line | str] = [
         bold(_("🚨 May be urgent") if thread.urgent else ""),
         bold(heading(ctx, thread, _)),
-        quote(question_content(ctx.store, thread), of_question(thread)),
+        quote(question_for_helpers(ctx.store, thread), of_question(thread)),
         *_earlier_messages(ctx.store, ping, thread, _),
         _why(ctx, ping, thread, _),
         italic(where_a_reply_goes(ctx, thread, ping.helper, _)),
         italic(_("Share what helped you; leave treatment to the doctors.") if ping.role == "peer" else ""),
     ]
+    if ping.role == "doctor" and (accepted := unchecked_answer(ctx.store, thread)):
+        lines += [
+            _("The asker has accepted this from {who}. If it is wrong, please correct it:").format(
+                who=attribution(accepted, _)
+            ),
+            quote(accepted.content, of_person(accepted.sender)),
+        ]
+        return Message(lines, [[button(_("Correct it"), "answer", ping.id)]])
     if thread.state != "open":
         return Message([*lines, _(CLOSED[thread.state])])
-    return Message([*lines, _state(ctx.store, ping, _)], _buttons(ping, thread, _))
+    entry_lines, entry_buttons = _closest_entry(ctx.store, ping, thread, _)
+    return Message([*lines, *entry_lines, _state(ctx.store, ping, _)], [entry_buttons, *_buttons(ping, thread, _)])
+
+
+def unchecked_answer(store: Store, thread: Thread) -> Reply | None:
+    """Returns the accepted answer, if it is not a clinician's and no clinician has written since."""
+    if thread.state != "accepted":
+        return None
+    accepted = {answer.id for answer in store.history[thread.question].answers if answer.accepted}
+    answers = store.replies.answers_in(thread.id)
+    reply = next((one for one in answers if one.answer in accepted and one.role != "doctor"), None)
+    return None if reply is None or any(one.corrects for one in answers) else reply
+
+
+def _closest_entry(store: Store, ping: Ping, thread: Thread, _: Translate) -> tuple[list[Line | str], list[Button]]:
+    is_wanted = ping.role == "doctor" and ping.state == "open" and not thread.urgent
+    if (entry := store.library.get_offered(thread.closest_entry) if is_wanted else None) is None:
+        return [], []
+    if entry.id == thread.entry:
+        words = _("📚 They have been shown the library's answer to “{question}”:")
+    else:
+        words = _("📚 The library's closest answer is to “{question}”:")
+    key = short_key(entry.text)
+    buttons = [button(_("Send that"), "entry-send", ping.id, key), button(_("Adapt it"), "entry-adapt", ping.id, key)]
+    return [words.format(question=entry.question), quote(entry.content, of_approver(entry))], buttons
 
 
 def is_readable(ctx: ReadContext, ping: Ping, thread: Thread) -> bool:
@@ -109,7 +142,7 @@ def _earlier_messages(store: Store, ping: Ping, thread: Thread, _: Translate) ->
             is_private_detail = follow_up.chat > 0 > thread.chat
             lines += [
                 _("They added, in private:") if is_private_detail else _("They added:"),
-                quote(follow_up.content, of_question(thread)),
+                quote(for_helpers(follow_up.content, follow_up.chat > 0), of_question(thread)),
             ]
     return lines
 

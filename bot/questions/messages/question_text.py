@@ -1,8 +1,12 @@
 """A question's own words, put together from its first message and the later ones."""
 
+from bot.core.translation import N_
+from engines.text.masking import mask_contacts
 from storage.rich_text import RichText
 from storage.store import Store
 from storage.tables.threads import Thread
+
+MASKED = N_("I have hidden your phone number, e-mail address or record number from helpers.")
 
 
 def question_content(store: Store, thread: Thread) -> RichText:
@@ -18,3 +22,17 @@ def first_message(store: Store, thread: Thread) -> RichText:
 
 def later_messages(store: Store, thread: Thread) -> RichText:
     return RichText.join(fragment.content for fragment in store.fragments.of_thread(thread.id))
+
+
+def for_helpers(content: RichText, is_private: bool) -> RichText:
+    """Returns an asker's words as helpers read them: without contact details, if they were said in private."""
+    masked = mask_contacts(content.text) if is_private else content.text
+    return content if masked == content.text else RichText(masked)
+
+
+def question_for_helpers(store: Store, thread: Thread) -> RichText:
+    return for_helpers(question_content(store, thread), thread.private)
+
+
+def is_masked(store: Store, thread: Thread) -> bool:
+    return thread.private and question_for_helpers(store, thread) != question_content(store, thread)

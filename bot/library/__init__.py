@@ -1,0 +1,1 @@
+"""The library of answers that clinicians have approved for everyone."""

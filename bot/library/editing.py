@@ -1,0 +1,231 @@
+"""A clinician writes, approves, edits and retires entries in the chat. Each change is a draft until it is approved."""
+
+import re
+import uuid
+from datetime import timedelta
+from typing import Literal
+
+from bot.core import permissions
+from bot.core.audit_log import log_action
+from bot.core.context import ReadContext, WriteContext
+from bot.core.events import ButtonPress, IncomingMessage
+from bot.core.outgoing import Message
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
+from bot.library.messages import keepers_message, version_of
+from bot.library.offering import stop_waiting
+from bot.matching.languages import language_of_question
+from bot.matching.live_engines import EngineContext
+from engines.text.segmenter import normalise
+from storage.rich_text import RichText
+from storage.store import Store
+from storage.tables.library import LibraryEntry
+from storage.tables.outbox import MessageKind
+from storage.tables.replies import columns_of
+
+EntryPart = Literal["question", "answer"]
+
+LONGEST = {"question": 300, "answer": 3000}
+# An entry that shares a run of this many words with a patient's message is quoting it.
+QUOTED_WORDS = 8
+DRAFTS_KEPT_FOR = timedelta(days=7)
+# An entry that changes is brought up to date for those who were shown it this lately.
+SHOWN_FOR = timedelta(days=30)
+
+_PROMPTS: dict[EntryPart, tuple[MessageKind, str]] = {
+    "question": (
+        MessageKind.ENTRY_QUESTION_PROMPT,
+        N_(
+            "Write the general question that this answers, as anyone might ask it. Leave out any one patient's details."
+        ),
+    ),
+    "answer": (MessageKind.ENTRY_ANSWER_PROMPT, N_("Write the answer, so that it is right for anyone who asks this.")),
+}
+_WORD = re.compile(r"[\u3400-\u9fff]{2}|\w+")
+
+
+def start_from_reply(ctx: WriteContext, press: ButtonPress, id: int) -> None:
+    reply = permissions.visible_reply(ctx.store, id)
+    if reply.sender != press.sender.id or not reply.text:
+        raise Refusal(permissions.OUT_OF_DATE)
+    _prompt(
+        ctx, press.sender.id, _draft(ctx, press.sender.id, "", reply.content, source_thread=reply.thread), "question"
+    )
+
+
+def start_afresh(ctx: WriteContext, press: ButtonPress) -> None:
+    _prompt(ctx, press.sender.id, _draft(ctx, press.sender.id, "", RichText()), "question")
+
+
+def start_editing(ctx: WriteContext, press: ButtonPress, id: int) -> None:
+    entry = _published(ctx.store, id)
+    _preview(ctx, press.sender.id, _draft(ctx, press.sender.id, entry.question, entry.content, replaces=entry.id))
+
+
+def change_part(ctx: WriteContext, press: ButtonPress, id: int, part: EntryPart) -> None:
+    _prompt(ctx, press.sender.id, _own_draft(ctx, press.sender.id, id), part)
+
+
+def take_text(ctx: WriteContext, incoming: IncomingMessage, id: int, part: EntryPart) -> None:
+    draft = _own_draft(ctx, incoming.chat, id)
+    if not incoming.text or len(incoming.text) > LONGEST[part]:
+        complaint = N_("Please write it in words, in up to {count} characters.")
+        _prompt(ctx, incoming.chat, draft, part, ctx.i18n.translate(complaint, incoming.chat, count=LONGEST[part]))
+        return
+    if part == "question":
+        ctx.store.library.update(draft, question=" ".join(incoming.text.split()))
+    else:
+        ctx.store.library.update(draft, **columns_of(RichText(incoming.text, incoming.formatting)))
+    if draft.text:
+        _preview(ctx, incoming.chat, draft)
+    else:
+        _prompt(ctx, incoming.chat, draft, "answer")
+
+
+def approve(ctx: EngineContext, press: ButtonPress, id: int, version: str) -> str:
+    """Publishes a draft, or renews an entry for a year, in the clinician's name."""
+    author = _clinician(ctx, press.sender.id)
+    draft = permissions.existing(ctx.store.library.get(id))
+    if (
+        version != version_of(draft)
+        or draft.state == "retired"
+        or (draft.state == "draft" and draft.approved_by != author)
+    ):
+        raise Refusal(permissions.OUT_OF_DATE)
+    if _quotes_a_patient(ctx.store, draft):
+        raise Refusal(N_("Not approved: it repeats the patient's own words. Please put it in general terms."))
+    entry = ctx.store.library.get(draft.replaces or 0) or draft
+    if entry.question != draft.question:
+        ctx.store.vectors.forget([entry.question])
+    ctx.store.library.update(
+        entry,
+        state="approved",
+        question=draft.question,
+        language=language_of_question(draft.question, ctx.i18n.language_of(press.sender)),
+        approved_by=author,
+        approved_at=ctx.clock(),
+        reminded=False,
+        replaces=None,
+        source_thread=None,
+        **columns_of(draft.content),
+    )
+    if entry is not draft:
+        ctx.messenger.rewrite_all(MessageKind.ENTRY, draft.id, lambda chat: keepers_message(ctx, entry, chat))
+        ctx.store.library.remove(draft)
+    ctx.engines.keep(ctx.engines.read(entry.question))
+    _follow_change(ctx, entry)
+    return N_("Approved. Anyone who asks the same will see it.")
+
+
+def retire(ctx: EngineContext, person: int, id: int) -> str:
+    """Retires an entry, or discards the person's own draft."""
+    entry = permissions.existing(ctx.store.library.get(id))
+    if entry.state == "draft":
+        ctx.store.library.remove(_own_draft(ctx, person, id))
+        ctx.messenger.rewrite_all(MessageKind.ENTRY, id, lambda chat: ctx.i18n.translate(N_("Discarded."), chat))
+        return N_("Discarded.")
+    if person not in ctx.roles.moderators():
+        _clinician(ctx, person)
+    if entry.state != "retired":
+        ctx.store.library.update(entry, state="retired")
+        if person in ctx.roles.moderators():
+            log_action(ctx, person, "retire-entry", detail=entry.key)
+        _follow_change(ctx, entry)
+    return N_("Retired: it is shown to nobody.")
+
+
+def retire_pressed(ctx: EngineContext, press: ButtonPress, id: int) -> str:
+    return retire(ctx, press.sender.id, id)
+
+
+def touch_threads_showing(ctx: WriteContext, entry: LibraryEntry) -> None:
+    for thread in ctx.store.threads.showing(entry.id, ctx.clock() - SHOWN_FOR):
+        ctx.changes.touch(thread.id)
+        stop_waiting(ctx, thread)
+
+
+def drop_old_drafts(ctx: WriteContext) -> None:
+    ctx.store.library.drop_drafts(ctx.clock() - DRAFTS_KEPT_FOR)
+
+
+def _follow_change(ctx: EngineContext, entry: LibraryEntry) -> None:
+    ctx.engines.refresh_library(ctx.store, embed=False)
+    ctx.messenger.rewrite_all(MessageKind.ENTRY, entry.id, lambda chat: keepers_message(ctx, entry, chat))
+    touch_threads_showing(ctx, entry)
+
+
+def _clinician(ctx: ReadContext, person: int) -> str:
+    """Returns their member id, if they are an approved clinician."""
+    member = ctx.store.members.of_person(person)
+    if member is None or ctx.roles.role_of(person) != "doctor":
+        raise Refusal(N_("Only a clinician can do that."))
+    return member.id
+
+
+def _draft(
+    ctx: WriteContext,
+    person: int,
+    question: str,
+    answer: RichText,
+    replaces: int | None = None,
+    source_thread: int | None = None,
+) -> LibraryEntry:
+    """Returns a new draft, or the one that an earlier tap began."""
+    author = _clinician(ctx, person)
+    for draft in ctx.store.library.by_member(author):
+        is_same = (draft.replaces, draft.source_thread, draft.question, draft.text) == (
+            replaces,
+            source_thread,
+            question,
+            answer.text,
+        )
+        if draft.state == "draft" and is_same:
+            return draft
+    draft = LibraryEntry(
+        key=uuid.uuid4().hex,
+        question=question,
+        approved_by=author,
+        replaces=replaces,
+        source_thread=source_thread,
+        drafted_at=ctx.clock(),
+        **columns_of(answer),
+    )
+    return ctx.store.library.add(draft)
+
+
+def _own_draft(ctx: ReadContext, person: int, id: int) -> LibraryEntry:
+    draft = ctx.store.library.get(id)
+    if draft is None or (draft.state, draft.approved_by) != ("draft", _clinician(ctx, person)):
+        raise Refusal(N_("That draft has been approved or discarded. /faq finds an entry to edit."))
+    return draft
+
+
+def _published(store: Store, id: int) -> LibraryEntry:
+    entry = store.library.get(id)
+    return permissions.existing(entry if entry and entry.state == "approved" else None)
+
+
+def _prompt(ctx: WriteContext, person: int, draft: LibraryEntry, part: EntryPart, complaint: str = "") -> None:
+    kind, words = _PROMPTS[part]
+    if complaint or not ctx.messenger.is_newest(person, kind, draft.id):
+        message = Message([complaint, ctx.i18n.translate(words, person)], asks_for_reply=True)
+        ctx.messenger.send(person, message, kind, draft.id, anew=True)
+
+
+def _preview(ctx: WriteContext, person: int, draft: LibraryEntry) -> None:
+    is_shown = ctx.messenger.is_newest(person, MessageKind.ENTRY, draft.id)
+    ctx.messenger.rewrite_all(MessageKind.ENTRY, draft.id, lambda chat: keepers_message(ctx, draft, chat))
+    if not is_shown:
+        ctx.messenger.send(person, keepers_message(ctx, draft, person), MessageKind.ENTRY, draft.id, anew=True)
+
+
+def _quotes_a_patient(store: Store, draft: LibraryEntry) -> bool:
+    if (thread := store.threads.get(draft.source_thread or 0)) is None:
+        return False
+    patients = [store.history[thread.question].text, *(one.text for one in store.follow_ups.of_thread(thread.id))]
+    flat = "".join(_WORD.findall(normalise(f"{draft.question}\n{draft.text}")))
+    for text in patients:
+        words = _WORD.findall(normalise(text))
+        if any("".join(words[at : at + QUOTED_WORDS]) in flat for at in range(len(words) - QUOTED_WORDS + 1)):
+            return True
+    return False

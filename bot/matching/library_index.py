@@ -1,0 +1,63 @@
+"""The library's entries with their vectors, for finding the one that asks the same as a question."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from engines.arrays import Vector
+from engines.library.matcher import LibraryMatcher, Suggestion
+from engines.text.reading import Reading
+from engines.text.segmenter import HAN, normalise
+from storage.tables.library import LibraryEntry
+
+LEAST_LIKENESS = 0.5
+COVERED_FROM = 0.75
+
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+
+
+class LibraryIndex:
+    def __init__(self, matcher: LibraryMatcher, entries: Sequence[LibraryEntry], vectors: Sequence[Vector]) -> None:
+        self._matcher = matcher
+        self.entries = list(entries)
+        self._vectors = np.array(vectors, np.float32)
+        scripts = np.array([_script(entry.question) for entry in entries])
+        # An answer in a script that the asker did not write in is one that they may not be able to read.
+        self._by_script = {
+            script: ([entries[at] for at in places], [entries[at].question for at in places], self._vectors[places])
+            for script in set(scripts.tolist())
+            for places in [np.flatnonzero(scripts == script).tolist()]
+        }
+
+    def suggest(self, reading: Reading) -> list[tuple[LibraryEntry, Suggestion]]:
+        """Returns the entries that ask the same, best first."""
+        if (script := _script(reading.text)) not in self._by_script:
+            return []
+        entries, texts, vectors = self._by_script[script]
+        return [(entries[one.index], one) for one in self._matcher.suggest(reading, texts, vectors)]
+
+    def closest(self, reading: Reading) -> LibraryEntry | None:
+        """Returns an entry that a doctor could adapt."""
+        if (script := _script(reading.text)) not in self._by_script:
+            return None
+        entries, texts, vectors = self._by_script[script]
+        index = self._matcher.closest(reading, texts, vectors)
+        return None if index is None else entries[index]
+
+    def has_one_like(self, vector: Vector) -> bool:
+        return bool(self.entries) and float((self._vectors @ vector).max()) >= COVERED_FROM
+
+    def search(self, reading: Reading, count: int) -> list[LibraryEntry]:
+        """Returns the entries that hold all the words, and then those whose questions mean nearly the same."""
+        if not self.entries:
+            return []
+        words = normalise(reading.text).split()
+        likeness = self._vectors @ reading.vector
+        has_words = [all(word in normalise(f"{one.question} {one.text}") for word in words) for one in self.entries]
+        ranked = sorted(range(len(self.entries)), key=lambda at: (not has_words[at], -likeness[at]))
+        return [self.entries[at] for at in ranked[:count] if has_words[at] or likeness[at] >= LEAST_LIKENESS]
+
+
+def _script(text: str) -> str:
+    return "han" if HAN.search(text) else "cyrillic" if _CYRILLIC.search(text) else "latin"
