@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -69,7 +70,7 @@ def init() -> None:
 
 @app.command()
 def doctor() -> None:
-    """Check the token, privacy mode, the encoder, the disk, the queue and the worker."""
+    """Check the token, the clock, the webhook, the encoders, the data, the daily jobs, the queue and the worker."""
     from bot.cli.doctor import examine
 
     examine()
@@ -95,11 +96,13 @@ def restore(file: Path) -> None:
 
 
 @app.command()
-def invitations() -> None:
+def invitations(
+    bot: Annotated[str | None, typer.Option(metavar="NAME", help="The bot's username, if there is no token.")] = None,
+) -> None:
     """Write a one-time link for each imported helper who has no Telegram id, as CSV."""
     from bot.cli.importing import list_invitations
 
-    list_invitations()
+    list_invitations(bot)
 
 
 @app.command("import")
@@ -110,21 +113,26 @@ def import_(
         bool | None, typer.Option("--day-first/--month-first", help="How to read a date such as 01/02/2024.")
     ] = None,
     time_zone: Annotated[str | None, typer.Option(help="For times without one, such as Europe/London.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of CSV files that are not in Unicode, such as big5.")] = None,
+    group: Annotated[
+        list[str] | None, typer.Option(metavar="NAME_OR_ID", help="A group to take from a Telegram export. Repeatable.")
+    ] = None,
 ) -> None:
-    """Load departments, members and history. All or nothing, and safe to repeat."""
+    """Load departments, members and history. Safe to repeat, and a file with faults imports nothing."""
     from bot.cli.importing import import_community
 
-    import_community(files, dry_run=dry_run, day_first=day_first, time_zone=time_zone)
+    import_community(files, dry_run, day_first, time_zone, encoding, group or ())
 
 
 @app.command()
 def export(
     file: Annotated[Path, typer.Argument(help="A name ending in .gz is gzipped; - is standard output.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an earlier export.")] = False,
 ) -> None:
     """Write the community file."""
     from bot.cli.exporting import export_community
 
-    export_community(file)
+    export_community(file, force)
 
 
 @app.command()
@@ -183,13 +191,27 @@ def score() -> None:
     run_filter(score_filter)
 
 
+class _Terminated(BaseException):
+    """Raised on SIGTERM, so that drafts and scratch folders are removed on the way out."""
+
+
+def _terminate(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise _Terminated
+
+
 def main() -> None:
     os.umask(0o077)
     # With Python's default, most of the time that a large history takes to load goes on looking for cycles in it.
     gc.set_threshold(50_000)
     configure_logging(None)
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         app()
+    except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+        sys.exit(128 + signal.SIGTERM)  # As a container's first process, it outlives that signal.
     except CareRelayError as error:
         sys.exit(f"carerelay: {error}")
     except Exception as error:

@@ -1,6 +1,8 @@
 """The `import` command, and `invitations` for the helpers that it brings in."""
 
+import asyncio
 import csv
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
@@ -8,13 +10,14 @@ from pathlib import Path
 
 from bot.core.context import BotInfo
 from bot.members.invitations import PREFIX
-from bot.settings import load_settings
+from bot.settings import Settings, load_settings
 from engines.departments import Directory
 from engines.errors import CareRelayError
 from engines.progress import console
 from storage.community import directory_of
 from storage.exporting import spreadsheet_text
 from storage.importers.entries import KINDS
+from storage.importers.faults import printable
 from storage.importers.import_files import import_files
 from storage.importers.report import ImportReport
 from storage.store import Store
@@ -23,17 +26,22 @@ MOST_NAMED = 10
 
 
 def import_community(
-    files: Sequence[Path], dry_run: bool = False, day_first: bool | None = None, time_zone: str | None = None
+    files: Sequence[Path],
+    dry_run: bool = False,
+    day_first: bool | None = None,
+    time_zone: str | None = None,
+    encoding: str | None = None,
+    groups: Sequence[str] = (),
 ) -> None:
     with closing(Store(load_settings().data)) as store:
-        report = import_files(store, files, dry_run, day_first, time_zone)
+        report = import_files(store, files, dry_run, day_first, time_zone, encoding, groups)
         # A dry run has not stored the files' departments.
         listed = [*store.departments.all(), *report.departments]
         directory = Directory(listed) if listed else directory_of(store)
     for line in _summary(report, dry_run):
         print(line)
     for line in _warnings(report, directory):
-        console.print(_printable(line), markup=False, emoji=False)
+        console.print(printable(line), markup=False, emoji=False)
 
 
 def counted(counts: Mapping[str, int]) -> str:
@@ -45,12 +53,16 @@ def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
     yield f"{'Would import' if dry_run else 'Imported'} {counted({kind: report.counts[kind] for kind in KINDS})}."
     if known := report.counts.total() - report.new:
         yield f"{report.new:,} new, {known:,} already here, {report.changed:,} changed."
+    if report.corrected_answers:
+        yield f"Corrected {counted({'answer': report.corrected_answers})} that had no answer_id."
     if erased := +report.erased:
         yield f"Skipped {counted(erased)}, because people who were erased stay erased."
     if report.left_to_the_bot:
         yield f"Skipped {counted({'question': report.left_to_the_bot})} that this bot handled and keeps as it has them."
     if skipped := +report.skipped_in_chats:
         yield f"Skipped {counted(skipped)}: only a group's questions and their answers are kept."
+    if report.groups_not_named:
+        yield f"Skipped {counted({'group': report.groups_not_named})} that --group does not name."
     if report.groups:
         yield "Messages from Telegram are learned from only once their authors agree."
     if report.helpers_to_invite:
@@ -65,6 +77,8 @@ def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
 def _warnings(report: ImportReport, directory: Directory) -> Iterator[str]:
     for id, name in report.groups.items():
         yield f"Read the Telegram group {name} ({id})."
+    for path, encoding in report.encodings.items():
+        yield f"Read {path} as {encoding}."
     for ignored in report.ignored:
         yield f"Ignored in {ignored}."
     if unknown := sorted(name for name in report.departments_named if directory.find(name) is None):
@@ -75,21 +89,43 @@ def _warnings(report: ImportReport, directory: Directory) -> Iterator[str]:
         )
 
 
-def _printable(line: str) -> str:
-    """Replaces control characters. Names come from the files, and a terminal obeys the control characters in them."""
-    return "".join(character if character.isprintable() else " " for character in line)
-
-
-def list_invitations() -> None:
-    with closing(Store(load_settings().data)) as store, store.transaction():
-        if not (bot := store.notes.get("bot username")):
-            raise CareRelayError(
-                "A link needs the bot's name, which it learns from Telegram. Run `carerelay serve` once."
-            )
-        invitations = store.members.invitations()
+def list_invitations(bot: str | None = None) -> None:
+    settings = load_settings()
+    with closing(Store(settings.data)) as store:
+        bot = _username(bot) if bot else store.notes.get("bot username") or _ask_telegram(settings)
+        with store.transaction():
+            invitations = store.members.invitations()
     writer = csv.writer(sys.stdout)
     writer.writerow(["id", "name", "link"])
     writer.writerows(
         [spreadsheet_text(one.id), spreadsheet_text(one.name), BotInfo(bot).link(PREFIX + secret)]
         for one, secret in invitations
     )
+
+
+def _username(typed: str) -> str:
+    if found := re.fullmatch(r"(?:@|(?:https://)?t\.me/)?([a-z]\w{1,28}bot)", typed.strip(), re.IGNORECASE | re.ASCII):
+        return found[1]
+    # What was typed is not repeated, since it may be the token.
+    raise CareRelayError("--bot takes the bot's username, which ends in bot, such as @our_clinic_bot.")
+
+
+def _ask_telegram(settings: Settings) -> str:
+    """Returns the username of the token's bot."""
+    from telegram.error import InvalidToken, TelegramError
+
+    from bot.telegram.connection import make_bot
+
+    async def username(token: str) -> str:
+        async with make_bot(token, str(settings.api_url), read_timeout=10) as bot:
+            return bot.username
+
+    advice = "Give it with --bot NAME"
+    if settings.token is None:
+        raise CareRelayError(f"A link needs the bot's username. {advice}, or set CARERELAY_TOKEN.")
+    try:
+        return asyncio.run(username(settings.token.get_secret_value()))
+    except TelegramError as error:
+        # The error's own words may quote the token.
+        cause = "rejected CARERELAY_TOKEN" if isinstance(error, InvalidToken) else "cannot be reached"
+        raise CareRelayError(f"A link needs the bot's username, and Telegram {cause}. {advice}.") from None

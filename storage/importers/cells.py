@@ -34,6 +34,9 @@ def read_cell(field: str, cell: Cell, sheet: Sheet) -> Any:
         raise ValueError(cell.cause)
     if isinstance(cell, float) and field in _NUMBERS:
         return cell
+    if isinstance(cell, datetime) and field in MOMENTS and 1900 <= (year := (cell - sheet.epoch).days) <= 2200:
+        # A year that is typed into a column of dates is stored as that day number, which falls in 1905.
+        return str(year)
     text = _text(cell)
     if _ERROR.fullmatch(text):
         raise ValueError(f"the spreadsheet's error {text}; correct or clear the cell")

@@ -2,19 +2,26 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from typing import Any, cast
+from datetime import UTC, datetime, timezone, tzinfo
+from functools import cache, lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
-
-from dateutil import parser  # type: ignore[import-untyped]
 
 from engines.errors import CareRelayError
 
-_NUMERIC = re.compile(r"(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})(?!\d)\.?(.*)")
+LANGUAGES = ["en", "zh", "zh-Hant", "es", "ru"]
+
+_NUMERIC = re.compile(r"(?<![\d:])(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})(?!\d)\.?")
 _YEAR = re.compile(r"(?<![\d+])(19|2[012])\d\d(?!\d)")
-_CHINESE = str.maketrans("年月", "--", "日号")
-_SHORT_YEAR_LAST = re.compile(r"^(\d{1,2}[ -][A-Za-z]{3,}[ -])(\d\d)(?![\d:])")
+_YEAR_ALONE = re.compile(r"((?:19|2[012])\d\d)(?:[.,]0+| ?(?:г|год)\.?)?")
+_YEAR_AND_MONTH = re.compile(r"\d{4}[/-]\d\d?|\d\d?[./-]\d{4}")
+# A Chinese date becomes a numeric one, to be checked as those are. dateparser reads 时 only after 日, and never 点.
+_CHINESE = str.maketrans("年月日号號", "--   ")
+_CHINESE_TIME = re.compile(r"(\d+) ?[时時点點] ?(?:(\d+) ?分? ?(?:(\d+) ?秒)?)?")
+_SPANISH_HALF_DAY = re.compile(r"\b([ap])\. ?m\b\.?", re.IGNORECASE)
+_SHORT_YEAR_LAST = re.compile(r"^(\d{1,2}[ /-][^\W\d]{3,}\.?[ /-])(\d\d)(?![\d:])")
 _UNREADABLE = "write the date as YYYY-MM-DD"
 
 
@@ -32,7 +39,9 @@ class Calendar:
     """Of times that name none."""
 
     def read(self, value: Any) -> Any:
-        """Returns a datetime with a zone. Blanks and numbers are returned as they are, for the record to judge."""
+        """Returns a datetime with a zone. Blanks and timestamps are returned as they are, for the record to judge."""
+        if isinstance(value, int | float) and _YEAR_ALONE.fullmatch(str(value)):
+            value = str(value)
         if isinstance(value, str) and value:
             try:
                 value = datetime.fromisoformat(value) if value[4:5] == "-" else self._spelled(value)
@@ -41,22 +50,26 @@ class Calendar:
         return value.replace(tzinfo=self.zone) if isinstance(value, datetime) and not value.tzinfo else value
 
     def _spelled(self, value: str) -> datetime | str:
-        text = unicodedata.normalize("NFKC", value).translate(_CHINESE).strip().rstrip("-")
-        if re.fullmatch(r"(\d{1,7}|\d{9,})(\.\d+)?|", text):
+        text = unicodedata.normalize("NFKC", value).translate(_CHINESE).strip().rstrip("- ")
+        if year := _YEAR_ALONE.fullmatch(text):
+            return datetime.fromisoformat(f"{year[1]}-01-01")
+        if re.fullmatch(r"(\d{1,7}|\d{9,})(\.\d+)?|", text) and not _YEAR_AND_MONTH.fullmatch(text):
             return text
-        if numeric := _NUMERIC.match(text):
-            text = self._year_first(text[: numeric.end(3)], *numeric.group(1, 2, 3)) + numeric[4]
-        elif re.fullmatch(r"\d{8}", text):
-            text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
-        text = _SHORT_YEAR_LAST.sub(lambda found: found[1] + _full_year(found[2]), text)
-        if not _YEAR.search(text) or not re.search(r"[^\W\d]{3}|\d[-/]\d", text):
+        if len(text) > 100:
             raise ValueError(_UNREADABLE)
-        try:
-            # dateutil gives "UTC+8" the sign that it has in POSIX, which is not the one that people mean.
-            text = re.sub(r"(UTC|GMT) ?(?=[+-])", "", text)
-            return cast(datetime, parser.parse(text, default=datetime.min, tzinfos=_zone_of))  # noqa: DTZ901
-        except (ValueError, OverflowError):
-            raise ValueError(f"{_UNREADABLE}, and any time as 14:30 or 14:30+08:00") from None
+        text = " ".join(re.sub(r"(?<=\d) -", "-", text).split() if "年" in value else text.split())
+        text = _CHINESE_TIME.sub(lambda time: ":".join(f"{part:0>2}" for part in time.groups("0")), text)
+        text = re.sub(r"^(\d{4})(\d\d)(\d\d)(?=$|[ T]\d)", r"\1-\2-\3", text)
+        if numeric := _NUMERIC.search(text):
+            date = self._year_first(numeric[0], *numeric.group(1, 2, 3))
+            text = text[: numeric.start()] + date + text[numeric.end() :]
+            with suppress(ValueError):
+                return datetime.fromisoformat(text)
+        text = _SHORT_YEAR_LAST.sub(lambda found: found[1] + _full_year(found[2]), text)
+        # Other runs of bare numbers, such as "1 2 2024", would have their day and month guessed.
+        if not _YEAR.search(text) or not (numeric or _YEAR_AND_MONTH.fullmatch(text) or _has_named_month(text)):
+            raise ValueError(_UNREADABLE)
+        return _parsed(_SPANISH_HALF_DAY.sub(r"\1m", text), "YMD" if numeric or text[:4].isdigit() else "DMY")
 
     def _year_first(self, written: str, first: str, second: str, last: str) -> str:
         day_first = self.day_first
@@ -84,7 +97,31 @@ def _full_year(year: str) -> str:
     return str(now - (now - int(year)) % 100)
 
 
-def _zone_of(name: str | None, offset: int | None) -> tzinfo | None:
-    if name and offset is None:
-        raise ValueError("an abbreviation such as CST names several zones")
-    return None if offset is None else timezone(timedelta(seconds=offset))
+def _has_named_month(text: str) -> bool:
+    """Returns whether a text has a word, and leaves it at most one number that could be a day or a month."""
+    without_time = re.sub(r"\d\d?([:.h]\d\d)+.*", "", text)
+    return bool(re.search(r"[^\W\d]{3}", text)) and len(re.findall(r"(?<!\d)\d\d?(?!\d)", without_time)) <= 1
+
+
+@lru_cache(maxsize=10_000)
+def _parsed(text: str, order: str) -> datetime:
+    moment: datetime | None = _parser(order).get_date_data(text).date_obj
+    # An abbreviation such as CST names several zones.
+    if moment is None or not re.match("UTC|GMT|Z$", moment.tzname() or "UTC"):
+        raise ValueError(f"{_UNREADABLE}, and any time as 14:30 or 14:30+08:00")
+    offset = moment.utcoffset()
+    return moment if offset is None else moment.replace(tzinfo=timezone(offset))
+
+
+@cache
+def _parser(order: str) -> Any:
+    # It is slow to load, and a file of ISO dates never needs it.
+    from dateparser.date import DateDataParser  # type: ignore[import-untyped]
+
+    settings = {
+        "PARSERS": ["absolute-time"],
+        "REQUIRE_PARTS": ["year", "month"],
+        "PREFER_DAY_OF_MONTH": "first",
+        "DATE_ORDER": order,
+    }
+    return DateDataParser(languages=LANGUAGES, use_given_order=True, settings=settings)

@@ -1,13 +1,16 @@
 """The records that a file can give, and how its fields become one."""
 
 import unicodedata
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from engines.records import Answer, Department, Id, Member, Question, Record
 from storage.importers.dates import Calendar
+from storage.importers.faults import BadFields, causes_of
 from storage.importers.lines import validate
+from storage.importers.roles import role_named, title_with
 from storage.tables.history import Source
 
 
@@ -33,6 +36,10 @@ class AnswerEntry(Answer):
     """An answer that is given apart from its question."""
 
     question_id: Id
+
+
+class UnnamedAnswer(AnswerEntry):
+    """An answer whose row gives no id, so that its `id` is made up."""
 
 
 KINDS: dict[str, type[Record]] = {
@@ -62,26 +69,52 @@ def kind_named(name: object) -> str:
 
 MOMENTS = frozenset({"joined_at", "diagnosed_at", "since", "asked_at", "answered_at"})
 _NESTED = ("answers", "stages")
-_KEYWORDS = ("role", "source")
+_NO_WORDS = "a question needs a title or a text"
 
 
-def record_of(kind: str, fields: dict[str, Any], calendar: Calendar) -> Record:
-    """Builds a record from a file's fields. Raises ValueError, naming the field."""
-    for name in _KEYWORDS:
-        if isinstance(fields.get(name), str):
-            fields[name] = keyword(fields[name])
-    _read_moments(fields, calendar)
+def record_of(kind: str, fields: dict[str, Any], calendar: Calendar, unread: Sequence[str] = ()) -> Record:
+    """Builds a record from a file's fields. Raises BadFields, naming every field that will not do.
+
+    `unread` are the faults of cells that could not be made into fields.
+    """
+    causes = [*unread, *_read_moments(fields, calendar)]
+    if isinstance(fields.get("source"), str):
+        fields["source"] = keyword(fields["source"])
+    if kind == "member":
+        causes += _read_role(fields)
     for name in _NESTED:
         if isinstance(parts := fields.get(name), list):
-            for part in parts:
+            for index, part in enumerate(parts):
                 if isinstance(part, dict):
-                    _read_moments(part, calendar)
-    return validate(KINDS[kind], fields)
+                    causes += (f"{name}.{index}.{cause}" for cause in _read_moments(part, calendar))
+    try:
+        record = validate(KINDS[kind], fields)
+    except ValueError as error:
+        # A field that could not be read is not also missing.
+        named = {cause.partition(":")[0] for cause in causes}
+        named |= {_NO_WORDS} if named & {"title", "text"} else set()
+        raise BadFields(causes + [one for one in causes_of(error) if one.partition(":")[0] not in named]) from None
+    if causes:
+        raise BadFields(causes)
+    return record
 
 
-def _read_moments(fields: dict[str, Any], calendar: Calendar) -> None:
+def _read_role(fields: dict[str, Any]) -> Iterator[str]:
+    """Reads the role in place, and yields its fault if it has one."""
+    if isinstance(typed := fields.get("role"), str) and typed.strip():
+        try:
+            fields["role"], profession = role_named(typed)
+        except ValueError as error:
+            yield f"role: {error}"
+            return
+        if profession:
+            fields["title"] = title_with(profession, fields.get("title"))
+
+
+def _read_moments(fields: dict[str, Any], calendar: Calendar) -> Iterator[str]:
+    """Reads the dates in place, and yields the faults of those that it cannot."""
     for name in sorted(MOMENTS.intersection(fields)):
         try:
             fields[name] = calendar.read(fields[name])
         except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
+            yield f"{name}: {error}"

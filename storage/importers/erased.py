@@ -17,11 +17,16 @@ _FIND = f"""CREATE TABLE staged.erased AS
     SELECT id, '{_FOREVER}' FROM (
         SELECT id FROM staged.members
         UNION SELECT author FROM staged.questions UNION SELECT author FROM staged.answers
-    ) WHERE erased_at('member', id) NOT NULL"""
+    ) WHERE erased_at('member', id) NOT NULL
+    UNION
+    SELECT id, '{_FOREVER}' FROM staged.accounts WHERE erased_at('telegram', telegram_id) NOT NULL"""
 
 
 def leave_out_erased(connection: Connection, ledger: dict[str, datetime], report: ImportReport) -> dict[str, datetime]:
-    """Returns member ids that the files show to be erased people's, and that the erasure log does not hold yet."""
+    """Drops the staged rows of the people in `ledger`. It may be called again, with later erasures.
+
+    Returns member ids that the files show to be erased people's, and that the erasure log does not hold yet.
+    """
     if not ledger:
         return {}
 
@@ -30,11 +35,13 @@ def leave_out_erased(connection: Connection, ledger: dict[str, datetime], report
         return at.astimezone(UTC).isoformat() if at else None
 
     connection.create_function("erased_at", 2, erased_at)
+    connection.execute("DROP TABLE IF EXISTS staged.erased")
     connection.execute(_FIND)
     connection.execute("CREATE INDEX staged.erased_by_author ON erased (author)")
     aliases = connection.execute(
         f"""SELECT id, erased_at('telegram', telegram_id) FROM staged.members JOIN staged.erased ON author = id
             WHERE until = '{_FOREVER}' AND erased_at('member', id) IS NULL
+                AND erased_at('telegram', telegram_id) NOT NULL
                 AND id NOT IN (SELECT id FROM main.members)"""
     ).fetchall()
     written = "EXISTS (SELECT 1 FROM staged.erased WHERE author = old.author AND coalesce(old.{}, '') <= until)"
@@ -44,5 +51,5 @@ def leave_out_erased(connection: Connection, ledger: dict[str, datetime], report
         ("question", written.format("asked_at")),
         ("member", f"id IN (SELECT author FROM staged.erased WHERE until = '{_FOREVER}')"),
     ):
-        report.erased[kind] = connection.execute(f"DELETE FROM staged.{kind}s AS old WHERE {condition}").rowcount
+        report.erased[kind] += connection.execute(f"DELETE FROM staged.{kind}s AS old WHERE {condition}").rowcount
     return {id: datetime.fromisoformat(at) for id, at in aliases}

@@ -1,29 +1,30 @@
-"""Imports a community's files: all are read and checked first, and only then written, in one short transaction."""
+"""Imports a community's files: all are read and checked first, and only then written."""
 
 import sqlite3
 from collections.abc import Sequence
-from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from engines.errors import CareRelayError
 from storage.database import is_unavailable
+from storage.importers.checking import check_staged
 from storage.importers.csv_file import read_csv
 from storage.importers.dates import Calendar, zone_named
+from storage.importers.encoding import GivenEncoding
+from storage.importers.faults import Faults, ImportRefused
 from storage.importers.files import opened
 from storage.importers.formats import format_of
+from storage.importers.groups import GroupChoice
 from storage.importers.json_lines import read_json_lines
-from storage.importers.merging import merge
+from storage.importers.merging import count_changes
 from storage.importers.reply_chains import ReplyChains
 from storage.importers.report import ImportReport
 from storage.importers.staging import departments_listed, departments_named, stage, staging_area
 from storage.importers.tables import read_tables
 from storage.importers.telegram_export import read_telegram_export
 from storage.importers.workbook import read_workbook
+from storage.importers.writing import BatchWriter
 from storage.store import Store
-
-
-class _DryRunEnded(Exception):
-    pass
 
 
 def import_files(
@@ -32,50 +33,83 @@ def import_files(
     dry_run: bool = False,
     day_first: bool | None = None,
     time_zone: str | None = None,
+    encoding: str | None = None,
+    groups: Sequence[str] = (),
 ) -> ImportReport:
-    """Commits all of the files or none of them."""
+    """Imports the files, or nothing if any of them has a fault. The error then lists the faults."""
     report = ImportReport()
+    faults = Faults()
     calendar = Calendar(day_first, zone_named(time_zone))
+    given = GivenEncoding(encoding, for_one_file=len(paths) == 1) if encoding else None
+    connection = store.database.conn
     try:
-        with staging_area(store.database.conn):
-            _read(store, paths, calendar, report)
-            _write(store, report, dry_run)
+        with staging_area(connection):
+            _read(store, paths, calendar, given, GroupChoice(groups, faults), report, faults)
+            ledger = store.erasure.log.read()
+            erased_ids = check_staged(connection, ledger, report, faults)
+            faults.refuse_if_any()
+            count_changes(connection, report)
+            connection.commit()
+            if not dry_run:
+                _write(store, ledger, erased_ids, report)
     except sqlite3.OperationalError as error:
         if not is_unavailable(error):
             raise
         raise CareRelayError(f"Nothing was imported: {error}. Check the disk's free space, and try again.") from error
-    finally:
-        # Even rows that were rolled back may have reached the write-ahead log.
-        store.scrub()
     return report
 
 
-def _read(store: Store, paths: Sequence[Path], calendar: Calendar, report: ImportReport) -> None:
+def _read(
+    store: Store,
+    paths: Sequence[Path],
+    calendar: Calendar,
+    encoding: GivenEncoding | None,
+    groups: GroupChoice,
+    report: ImportReport,
+    faults: Faults,
+) -> None:
     connection = store.database.conn
     chains = ReplyChains(connection)
     for path in paths:
-        with opened(path, store.folder) as stream:
-            match format_of(stream, path):
-                case "json-lines":
-                    stage(connection, read_json_lines(stream, path, calendar))
-                case "csv":
-                    stage(connection, read_tables([read_csv(stream, path)], path, calendar, report))
-                case "xlsx":
-                    stage(connection, read_tables(read_workbook(stream, path, report), path, calendar, report))
-                case "telegram-export":
-                    chains.add(read_telegram_export(stream, path, calendar, report))
+        try:
+            with opened(path, store.folder) as stream:
+                match format_of(stream, path):
+                    case "json-lines":
+                        stage(connection, read_json_lines(stream, path, calendar, faults), faults)
+                    case "csv":
+                        sheet = read_csv(stream, path, encoding, report)
+                        stage(connection, read_tables([sheet], path, calendar, report, faults), faults)
+                    case "xlsx":
+                        sheets = read_workbook(stream, path, report)
+                        stage(connection, read_tables(sheets, path, calendar, report, faults), faults)
+                    case "telegram-export":
+                        chains.add(read_telegram_export(stream, path, groups, calendar, report, faults))
+        except ImportRefused:
+            raise
+        except CareRelayError as error:
+            faults.add_unread_file(str(error))
+    if not faults.has_unread_file:
+        groups.check_names()
     chains.stage_threads(report)
     report.departments = departments_listed(connection)
     report.departments_named = departments_named(connection)
     connection.commit()
 
 
-def _write(store: Store, report: ImportReport, dry_run: bool) -> None:
-    with suppress(_DryRunEnded):
-        with store.transaction():
-            erased_ids = merge(store, report)
-            if dry_run:
-                raise _DryRunEnded
-        # A history that is imported later names them by this id alone.
-        for id, erased_at in erased_ids.items():
-            store.erasure.log.record("member", id, erased_at)
+def _write(store: Store, ledger: dict[str, datetime], erased_ids: dict[str, datetime], report: ImportReport) -> None:
+    # A history that is imported later names them by this id alone.
+    for id, erased_at in erased_ids.items():
+        store.erasure.log.record("member", id, erased_at)
+    if not (report.new or report.changed):
+        return
+    writer = BatchWriter(store, ledger, report)
+    try:
+        writer.write()
+    except (sqlite3.OperationalError, CareRelayError) as error:
+        if not (writer.has_written and (isinstance(error, CareRelayError) or is_unavailable(error))):
+            raise
+        advice = "Put that right, then import the same files again to finish."
+        raise CareRelayError(f"The import stopped part of the way through: {error}. {advice}") from error
+    # Replaced texts are still in the write-ahead log. Emptying it takes the write lock, so copy its pages first.
+    store.database.execute("PRAGMA main.wal_checkpoint(PASSIVE)").fetchall()
+    store.scrub()

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import IO, Any, TypeVar
 
 from pydantic import ValidationError
-from pydantic_core import from_json
+from pydantic_core import ErrorDetails, from_json
 
 from engines.errors import CareRelayError
 from engines.records import Record
+from storage.importers.faults import BadFields
 
 MAX_LINE_BYTES = 4_000_000
 
@@ -52,7 +53,10 @@ def validate(record: type[AnyRecord], fields: dict[str, Any]) -> AnyRecord:
         return record.model_validate(fields)
     except ValidationError as error:
         # Not pydantic's own text, which quotes the value: that may be somebody's health question.
-        problem = error.errors()[0]
-        cause = problem["msg"].removeprefix("Value error, ")
-        field = ".".join(map(str, problem["loc"]))
-        raise ValueError(f"{field}: {cause}" if field else cause) from None
+        raise BadFields(_cause(problem) for problem in error.errors()) from None
+
+
+def _cause(problem: ErrorDetails) -> str:
+    cause = problem["msg"].removeprefix("Value error, ")
+    field = ".".join(map(str, problem["loc"]))
+    return f"{field}: {cause}" if field else cause

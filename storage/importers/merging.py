@@ -1,14 +1,14 @@
-"""Moves staged records into the real tables, a table at a time, because the bot waits for this."""
+"""The SQL that moves staged records into the real tables, and that counts what it would change.
 
-from datetime import datetime
+`rows` is a condition that picks some of a staged table's rows, which it calls `new`.
+"""
+
+import json
 from sqlite3 import Connection
 
-from engines.errors import CareRelayError
-from storage.importers.accounts import settle_accounts
-from storage.importers.erased import leave_out_erased
+from storage.importers.accounts import CLAIMS
 from storage.importers.report import ImportReport
 from storage.importers.staging import FIELDS, KEYS
-from storage.store import Store
 from storage.tables.accounts import Account
 
 # Without the spaces and empty dates that the bot's own lists may have, which are no difference.
@@ -28,98 +28,105 @@ _RULES = {
 }
 
 
-def merge(store: Store, report: ImportReport) -> dict[str, datetime]:
-    """Moves the staged records in, within a transaction. Returns member ids for the erasure log once it commits."""
-    connection = store.database.conn
-    erased_ids = leave_out_erased(connection, store.erasure.log.read(), report)
-    _refuse_stray_answers(connection)
-    _leave_threads_alone(connection, report)
-    report.changed += settle_accounts(connection, store.members)
-    store.vectors.forget(_replaced_texts(connection))
+class TableMerge:
+    def __init__(self, connection: Connection, table: str) -> None:
+        self._connection = connection
+        self._table = table
+        defaults = dict(connection.execute("SELECT name, dflt_value FROM pragma_table_info(?, 'main')", [table]))
+        columns = [name for name in FIELDS[table] if name in defaults]
+        merged = {
+            name: _RULES.get((table, name), f"coalesce(new.{name}, old.{name})")
+            for name in columns
+            if name not in KEYS[table]
+        }
+        plain = {name: _PLAIN_JSON if defaults[name] == "'[]'" else "({})" for name in merged}
+        self._same_key = " AND ".join(f"old.{name} = new.{name}" for name in KEYS[table])
+        self._differs = " OR ".join(
+            f"{form.format(f'old.{name}')} IS NOT {form.format(merged[name])}" for name, form in plain.items()
+        )
+        self._changes = ", ".join(f"{name} = {value}" for name, value in merged.items())
+        self._columns = ", ".join(columns)
+        self._values = ", ".join(f"coalesce({name}, {defaults[name] or 'NULL'})" for name in columns)
+
+    def count(self, report: ImportReport) -> None:
+        """Adds to the report what merging every row would do."""
+        moves = f"new.id IN (SELECT new.id FROM {CLAIMS})" if self._table == "members" else "false"
+        staged, new, changed = self._connection.execute(
+            f"""SELECT count(*), count(*) FILTER (WHERE old.rowid IS NULL AND NOT {moves}),
+                    count(*) FILTER (WHERE {moves} OR (old.rowid NOT NULL AND ({self._differs})))
+                FROM staged.{self._table} new LEFT JOIN main.{self._table} old ON {self._same_key}"""
+        ).fetchone()
+        report.counts[self._table.removesuffix("s")] = staged
+        report.new += new
+        report.changed += changed
+
+    def merge(self, rows: str) -> int:
+        """Returns how many rows it changed or added."""
+        table = self._table
+        # Found from the staged side, so that the time depends on `rows` and not on the size of the real table.
+        differing = f"""SELECT old.rowid FROM staged.{table} new CROSS JOIN main.{table} old ON {self._same_key}
+            WHERE {rows} AND ({self._differs})"""
+        changed = self._connection.execute(
+            f"""UPDATE main.{table} AS old SET {self._changes} FROM staged.{table} new
+                WHERE old.rowid IN ({differing}) AND {self._same_key}"""
+        ).rowcount
+        # The bot may have deleted a question since its answers were checked.
+        can_be_added = "+question IN (SELECT id FROM main.questions)" if table == "answers" else "true"
+        added = self._connection.execute(
+            f"""INSERT INTO main.{table} ({self._columns})
+                SELECT {self._values} FROM staged.{table} new WHERE {rows} AND {can_be_added} ORDER BY rowid
+                ON CONFLICT ({", ".join(KEYS[table])}) DO NOTHING"""
+        ).rowcount
+        return changed + added
+
+
+def count_changes(connection: Connection, report: ImportReport) -> None:
+    """Fills in the report's counts, by reading alone."""
     for table in FIELDS:
-        _merge_table(connection, table, report)
-    _merge_consent(connection, report)
-    if report.new or report.changed:
-        connection.execute("UPDATE revision SET number = number + 1")
-    (report.helpers_to_invite,) = connection.execute(
-        "SELECT count(*) FROM main.members WHERE role IN ('doctor', 'peer') AND telegram_id IS NULL AND NOT revoked"
+        TableMerge(connection, table).count(report)
+    (consents,) = connection.execute(
+        """SELECT count(*) FROM staged.members new LEFT JOIN main.members old USING (id)
+               LEFT JOIN main.people person ON person.id = coalesce(new.telegram_id, old.telegram_id)
+           WHERE new.consent NOT NULL AND coalesce(new.telegram_id, old.telegram_id) NOT NULL
+               AND consent_changed_at IS NULL AND person.consent IS NOT new.consent"""
     ).fetchone()
-    return erased_ids
+    report.changed += consents
+    (report.helpers_to_invite,) = connection.execute(
+        """SELECT count(*) FROM (SELECT id FROM staged.members UNION SELECT id FROM main.members) every
+               LEFT JOIN staged.members new ON new.id = every.id LEFT JOIN main.members old ON old.id = every.id
+           WHERE coalesce(new.role, old.role) IN ('doctor', 'peer')
+               AND coalesce(new.telegram_id, old.telegram_id) IS NULL
+               AND new.revoked IS NOT true AND old.revoked IS NOT true"""
+    ).fetchone()
 
 
-def _refuse_stray_answers(connection: Connection) -> None:
-    for place, question in connection.execute(
-        """SELECT place, question FROM staged.answers WHERE rowid = (SELECT min(rowid) FROM staged.answers
-           WHERE question NOT IN (SELECT id FROM staged.questions)
-               AND question NOT IN (SELECT id FROM main.questions))"""
-    ).fetchall():
-        raise CareRelayError(f"{place}: it answers question {question}, and there is no such question")
-
-
-def _leave_threads_alone(connection: Connection, report: ImportReport) -> None:
-    """Drops staged questions that this bot handled.
-
-    An older export would bring back what was since edited, retracted or withdrawn.
-    """
-    threads = "(SELECT question FROM main.threads)"
-    connection.execute(f"DELETE FROM staged.answers WHERE question IN {threads}")
-    report.left_to_the_bot = connection.execute(f"DELETE FROM staged.questions WHERE id IN {threads}").rowcount
-
-
-def _replaced_texts(connection: Connection) -> list[str]:
-    """Returns the texts that the import replaces.
+def replaced_texts(connection: Connection, table: str, rows: str) -> list[str]:
+    """Returns the texts of questions or answers that some staged rows replace.
 
     Their vectors must go now, since an erasure finds vectors by the text that it removes.
     """
-    rows = connection.execute(
-        """SELECT trim(old.title || char(10) || old.text, char(10))
-           FROM staged.questions new CROSS JOIN main.questions old USING (id)
-           WHERE new.title != old.title OR new.text != old.text
-           UNION ALL
-           SELECT old.text FROM staged.answers new CROSS JOIN main.answers old USING (question, id)
-           WHERE new.text != old.text"""
-    )
-    return [text for (text,) in rows]
-
-
-def _merge_table(connection: Connection, table: str, report: ImportReport) -> None:
-    defaults = dict(connection.execute("SELECT name, dflt_value FROM pragma_table_info(?, 'main')", [table]))
-    columns = [name for name in FIELDS[table] if name in defaults]
-    same_key = " AND ".join(f"old.{name} = new.{name}" for name in KEYS[table])
-    merged = {
-        name: _RULES.get((table, name), f"coalesce(new.{name}, old.{name})")
-        for name in columns
-        if name not in KEYS[table]
+    queries = {
+        "questions": f"""SELECT trim(old.title || char(10) || old.text, char(10))
+            FROM staged.questions new CROSS JOIN main.questions old USING (id)
+            WHERE {rows} AND (new.title != old.title OR new.text != old.text)""",
+        "answers": f"""SELECT old.text FROM staged.answers new CROSS JOIN main.answers old USING (question, id)
+            WHERE {rows} AND new.text != old.text""",
     }
-    plain = {name: _PLAIN_JSON if defaults[name] == "'[]'" else "({})" for name in merged}
-    differs = " OR ".join(
-        f"{form.format(f'old.{name}')} IS NOT {form.format(merged[name])}" for name, form in plain.items()
-    )
-    changes = ", ".join(f"{name} = {value}" for name, value in merged.items())
-    report.changed += connection.execute(
-        f"UPDATE main.{table} AS old SET {changes} FROM staged.{table} new WHERE {same_key} AND ({differs})"
-    ).rowcount
-    values = ", ".join(f"coalesce({name}, {defaults[name] or 'NULL'})" for name in columns)
-    report.new += connection.execute(
-        f"""INSERT INTO main.{table} ({", ".join(columns)})
-            SELECT {values} FROM staged.{table} WHERE true ORDER BY rowid
-            ON CONFLICT ({", ".join(KEYS[table])}) DO NOTHING"""
-    ).rowcount
-    (report.counts[table.removesuffix("s")],) = connection.execute(f"SELECT count(*) FROM staged.{table}").fetchone()
+    return [text for (text,) in connection.execute(queries[table])]
 
 
-def _merge_consent(connection: Connection, report: ImportReport) -> None:
-    """Takes in the files' consent.
+def merge_consent(connection: Connection, rows: str) -> int:
+    """Takes in some staged members' consent, and returns how many it changed.
 
     `consent_changed_at` stays empty: it marks a choice that was made here, which no file overrides.
     """
     stranger = {name: value for name, value in vars(Account()).items() if name not in ("id", "consent")}
-    report.changed += connection.execute(
+    return connection.execute(
         f"""INSERT INTO main.people (id, consent, {", ".join(stranger)})
             SELECT member.telegram_id, consent, {", ".join("?" * len(stranger))}
-            FROM staged.members new JOIN main.members member USING (id)
-            WHERE consent NOT NULL AND member.telegram_id NOT NULL
+            FROM staged.members new CROSS JOIN main.members member USING (id)
+            WHERE {rows} AND consent NOT NULL AND member.telegram_id NOT NULL
             ON CONFLICT DO UPDATE SET consent = excluded.consent
             WHERE consent_changed_at IS NULL AND consent != excluded.consent""",
-        list(stranger.values()),
+        [json.dumps(value) if isinstance(value, list) else value for value in stranger.values()],
     ).rowcount

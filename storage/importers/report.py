@@ -17,6 +17,11 @@ class ImportReport:
     erased: Counter[str] = field(default_factory=Counter)
     left_to_the_bot: int = 0
     """Questions that were asked through this bot, whose own record of them stands."""
+    corrected_answers: int = 0
+    """Answers with no id that were taken for corrections of answers here."""
+    encodings: dict[str, str] = field(default_factory=dict)
+    """By file, for those that are not in Unicode."""
+    groups_not_named: int = 0
     groups: dict[int, str] = field(default_factory=dict)
     """The names of the Telegram groups that were read."""
     skipped_in_chats: Counter[str] = field(default_factory=Counter)

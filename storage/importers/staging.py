@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from engines.errors import CareRelayError
 from engines.records import Answer, Department, Record
-from storage.importers.entries import AnswerEntry, LocatedRecord, MemberEntry, QuestionEntry
+from storage.importers.entries import AnswerEntry, LocatedRecord, MemberEntry, QuestionEntry, UnnamedAnswer
+from storage.importers.faults import Faults
 
 KEYS = {"departments": ("id",), "members": ("id",), "questions": ("id",), "answers": ("question", "id")}
 FIELDS = {
@@ -37,24 +37,39 @@ def staging_area(connection: Connection) -> Iterator[None]:
         # An implied member has no record in any file, and is known only as the sender of a message.
         connection.execute("ALTER TABLE staged.members ADD implied NOT NULL DEFAULT false")
         connection.execute("CREATE INDEX staged.members_by_account ON members (telegram_id)")
+        connection.execute("ALTER TABLE staged.answers ADD unnamed NOT NULL DEFAULT false")
+        # The account behind each id that the bot made up, since its record may move or go while the import writes.
+        connection.execute("CREATE TABLE staged.accounts (id TEXT PRIMARY KEY, telegram_id INTEGER)")
         yield
     finally:
         connection.rollback()
         connection.execute("DETACH staged")
 
 
-def stage(connection: Connection, entries: Iterable[LocatedRecord]) -> None:
+def stage(connection: Connection, entries: Iterable[LocatedRecord], faults: Faults) -> None:
     for place, record in entries:
-        match record:
-            case QuestionEntry():
-                _add(connection, "questions", _given(record), place)
-                for answer in record.answers:
-                    _add(connection, "answers", _given(answer) | {"question": record.id}, place)
-            case AnswerEntry():
-                _add(connection, "answers", _given(record) | {"question": record.question_id}, place)
-            case _:
-                table = "members" if isinstance(record, MemberEntry) else "departments"
-                _add(connection, table, _given(record), place)
+        for table, fields in _rows(record):
+            try:
+                _add(connection, table, fields, place)
+            except ValueError as error:
+                faults.add(place, error)
+        if isinstance(record, UnnamedAnswer):
+            connection.execute(
+                "UPDATE staged.answers SET unnamed = true WHERE question = ? AND id = ?",
+                [record.question_id, record.id],
+            )
+
+
+def _rows(record: Record) -> Iterator[tuple[str, dict[str, Any]]]:
+    match record:
+        case QuestionEntry():
+            yield "questions", _given(record)
+            for answer in record.answers:
+                yield "answers", _given(answer) | {"question": record.id}
+        case AnswerEntry():
+            yield "answers", _given(record) | {"question": record.question_id}
+        case _:
+            yield "members" if isinstance(record, MemberEntry) else "departments", _given(record)
 
 
 def departments_listed(connection: Connection) -> list[Department]:
@@ -89,7 +104,7 @@ def _add(connection: Connection, table: str, fields: dict[str, Any], place: str)
     first, *agreed = connection.execute(f"SELECT place, {same} FROM staged.{table} WHERE {key}", named).fetchone()
     if not all(agreed):
         other = f"{table.removesuffix('s')} with a different {FIELDS[table][agreed.index(False)]}"
-        raise CareRelayError(f"{place}: the id {fields['id']} was already used by another {other} ({first})")
+        raise ValueError(f"the id {fields['id']} was already used by another {other} ({first})")
 
 
 @cache

@@ -1,6 +1,7 @@
 """The messages of the groups in a Telegram Desktop export, read as a stream."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +16,8 @@ from engines.errors import CareRelayError
 from engines.records import Moment, Record, Text
 from storage.importers.dates import Calendar
 from storage.importers.entries import keyword
+from storage.importers.faults import Faults
+from storage.importers.groups import ExportedGroup, GroupChoice
 from storage.importers.lines import MAX_LINE_BYTES, validate
 from storage.importers.report import ImportReport
 from storage.rich_text import RichText, Run
@@ -60,21 +63,49 @@ class _Outline:
 
 
 def read_telegram_export(
-    stream: IO[bytes], path: Path, calendar: Calendar, report: ImportReport
+    stream: IO[bytes], path: Path, choice: GroupChoice, calendar: Calendar, report: ImportReport, faults: Faults
 ) -> Iterator[ExportedMessage]:
-    """Reads an export's messages. It goes through twice, since a chat may give its type after them."""
+    """Reads the chosen groups' messages. It goes through twice, since a chat may give its type after them."""
     start = 3 if stream.read(3) == b"\xef\xbb\xbf" else 0
     stream.seek(start)
     outlines = _outlines(stream, path)
     if not outlines:
         raise CareRelayError(f"{path}: it holds no chats; export the group's history again, as JSON")
-    for prefix in dict.fromkeys(outline.prefix for outline in outlines):
+    groups = {}
+    for index, outline in enumerate(outlines, 1):
+        try:
+            if group := _group(outline, report):
+                groups[index] = group
+        except ValueError as error:
+            faults.add(f"{path}, chat {index}", error)
+    chosen = choice.among(list(groups.values()), path)
+    report.groups_not_named += len({group.id for group in groups.values()} - chosen)
+    wanted = {index: group for index, group in groups.items() if group.id in chosen}
+    report.groups |= {group.id: group.name for group in wanted.values()}
+    for prefix in dict.fromkeys(outlines[index - 1].prefix for index in wanted):
         stream.seek(start)
         messages = ijson.items(stream, f"{prefix}.messages.item".lstrip("."), use_float=True)
         for index, outline in enumerate(outlines, 1):
-            if outline.prefix == prefix:
-                own = islice(messages, outline.messages)
-                yield from _posts(outline.fields, own, f"{path}, chat {index}", calendar, report)
+            if outline.prefix != prefix:
+                continue
+            own = islice(messages, outline.messages)
+            if index in wanted:
+                yield from _posts(wanted[index].id, own, f"{path}, chat {index}", calendar, report, faults)
+            else:
+                deque(own, maxlen=0)
+
+
+def _group(outline: _Outline, report: ImportReport) -> ExportedGroup | None:
+    """Returns the group that a chat is. Any other chat is counted as skipped."""
+    if outline.fields.get("type") is None:
+        raise ValueError("it has no type")
+    kind = keyword(outline.fields["type"])
+    if kind != "private_group" and kind not in _SUPERGROUPS:
+        report.skipped_in_chats["channel" if kind.endswith("channel") else "personal chat"] += 1
+        return None
+    chat = validate(_Chat, outline.fields)
+    id = -(10**12 + chat.id) if kind in _SUPERGROUPS else -chat.id
+    return ExportedGroup(id, chat.id, chat.name, outline.messages)
 
 
 def _outlines(stream: IO[bytes], path: Path) -> list[_Outline]:
@@ -124,30 +155,18 @@ class _Metered:
 
 
 def _posts(
-    chat: dict[str, Any], messages: Iterator[Any], place: str, calendar: Calendar, report: ImportReport
+    chat: int, messages: Iterator[Any], place: str, calendar: Calendar, report: ImportReport, faults: Faults
 ) -> Iterator[ExportedMessage]:
-    kind = keyword(chat.get("type"))
-    number = 0
-    try:
-        if chat.get("type") is None:
-            raise ValueError("it has no type")
-        if kind != "private_group" and kind not in _SUPERGROUPS:
-            report.skipped_in_chats["channel" if kind.endswith("channel") else "personal chat"] += 1
-            for _ in messages:
-                pass
-            return
-        group = validate(_Chat, chat)
-        id = -(10**12 + group.id) if kind in _SUPERGROUPS else -group.id
-        report.groups[id] = group.name
-        for number, fields in enumerate(messages, 1):  # noqa: B007
+    for number, fields in enumerate(messages, 1):
+        try:
             if not isinstance(fields, dict) or "type" not in fields:
                 raise ValueError("it has no type")
             if keyword(fields["type"]) == "message":
-                yield _post(id, fields, calendar)
+                yield _post(chat, fields, calendar)
             elif keyword(fields["type"]) != "service":
                 report.skipped_in_chats["unsupported message"] += 1
-    except ValueError as error:
-        raise CareRelayError(f"{place}{f', message {number}' if number else ''}: {error}") from None
+        except ValueError as error:
+            faults.add(f"{place}, message {number}", error)
 
 
 def _post(chat: int, fields: dict[str, Any], calendar: Calendar) -> ExportedMessage:

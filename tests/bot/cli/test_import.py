@@ -1,7 +1,10 @@
+import asyncio
 import gzip
+import json
 
 import pytest
 
+from bot.sandbox import Sandbox
 from engines.errors import CareRelayError
 from storage.importers.import_files import import_files
 from storage.importers.lines import MAX_LINE_BYTES
@@ -42,6 +45,28 @@ def test_the_command_reports_what_it_loaded_and_departments_that_it_does_not_kno
     )
 
 
+def test_the_command_takes_an_encoding_and_groups(carerelay, store, tmp_path):
+    (tmp_path / "r.csv").write_bytes("id,role,name\nd1,Nurse,王醫師\n".encode("big5"))
+    chats = [{"type": "private_group", "id": id, "name": f"Group\x1b{id}", "messages": []} for id in (1, 2, 3)]
+    (tmp_path / "result.json").write_text(json.dumps({"chats": {"list": chats}}))
+    refused = carerelay("import", "r.csv", "result.json")
+    assert refused.returncode == 1 and all(words in refused.stderr for words in ("--encoding", "--group", "Group 3"))
+    result = carerelay("import", "r.csv", "result.json", "--encoding", "big5", "--group", "-1", "--group", "2")
+    assert "Skipped 1 group that --group does not name." in result.stdout and "Read r.csv as big5." in result.stderr
+    assert store.members.get("d1").name == "王醫師"
+
+
+async def test_invitations_work_straight_after_an_import(carerelay, store, tmp_path):
+    load(store, tmp_path, COMMUNITY)
+    async with Sandbox() as sandbox:
+        asked = await asyncio.to_thread(carerelay, "invitations", api_url=sandbox.url, token=sandbox.token)
+        rejected = await asyncio.to_thread(carerelay, "invitations", api_url=sandbox.url, token="9:wrong")
+    assert "p3,,https://t.me/carerelay_bot?start=join_" in asked.stdout
+    assert carerelay("invitations", "--bot", "@carerelay_bot").stdout == asked.stdout
+    for result in (rejected, carerelay("invitations"), carerelay("invitations", "--bot", "9:wrong")):
+        assert result.returncode == 1 and "--bot" in result.stderr and "9:wrong" not in result.stderr
+
+
 def test_a_missing_file_is_one_clear_line(carerelay):
     result = carerelay("import", "absent.jsonl")
     assert (result.returncode, result.stderr) == (1, "carerelay: absent.jsonl: No such file or directory\n")
@@ -67,8 +92,8 @@ def test_the_same_community_saved_another_way_changes_nothing(store, tmp_path, s
         ("[1]", "one JSON object"),
         ('{"id": "x"}', "type must be"),
         ('{"type": "member"}', "id: Field required"),
-        ('{"type": "member", "id": "x", "role": "nurse"}', "role"),
-        ('{"type": "member", "id": "x", "joined_at": 2015}', "YYYY-MM-DD"),
+        ('{"type": "member", "id": "x", "role": "wizard"}', "role"),
+        ('{"type": "member", "id": "x", "joined_at": 15}', "YYYY-MM-DD"),
         ('{"type": "member", "id": "x", "telegram_id": 7}', "already belongs to member 007"),
         ('{"type": "member", "id": "p3", "role": "doctor"}', "already used"),
         ('{"type": "question", "id": "x"}', "needs a title or a text"),

@@ -88,6 +88,8 @@ def test_the_encoding_is_told_from_the_start_of_a_long_file(load, store, monkeyp
         ("reputation", "1 234,5", 1234.5),
         ("telegram_id", "7.000000007E+09", 7000000007),
         ("joined_at", "44256.5", datetime(2021, 3, 1, 12, tzinfo=UTC)),
+        ("diagnosed_at", "2009", datetime(2009, 1, 1, tzinfo=UTC)),
+        ("stages", "treatment: 2021", (Stage(stage="treatment", since="2021-01-01"),)),
         ("name", "Cafe\u0301", "Café"),
     ],
 )

@@ -103,11 +103,45 @@ def test_of_a_whole_account_only_groups_are_read(load, store):
     group = chat(said(1, 5, "Old?", **old), said(2, 6, "Yes", to=1), type="private_group", id=77)
     chats = [chat(*secret, type="personal_chat"), group, chat(*secret, type="public_channel")]
     account = {"about": "", "chats": {"list": chats}, "left_chats": {"list": [THREAD]}}
-    report = load(json.dumps(account), "result.json", time_zone="Asia/Shanghai")
+    report = load(json.dumps(account), "result.json", time_zone="Asia/Shanghai", groups=["77", "1234"])
     assert threads(store) == {"Old?": ["Yes"], "Why do I itch?": ["Try cream", ""]}
     assert {member.telegram_id for member in store.members.all()} == {5, 6, 7}
     assert set(report.groups) == {-77, GROUP} and store.history["telegram-77:1"].asked_at.hour == 0
     assert report.skipped_in_chats["personal chat"] == report.skipped_in_chats["channel"] == 1
+
+
+FAMILY = chat(said(1, 8, "Dinner?"), said(2, 9, "At six", to=1), type="private_group", id=77) | {"name": "Family"}
+ACCOUNT = json.dumps({"chats": {"list": [FAMILY, THREAD]}})
+
+
+def test_an_export_of_several_groups_lists_them_and_imports_nothing(load, store):
+    with pytest.raises(CareRelayError, match="holds 2 groups; name each one to import, with --group") as refusal:
+        load(ACCOUNT, "result.json")
+    listed = [line.strip() for line in str(refusal.value).splitlines()[1:]]
+    assert listed == ["-77  Family (2 messages)", f"{GROUP}  Skin circle (5 messages)"]
+    assert store.history.count() == store.members.count() == 0
+
+
+@pytest.mark.parametrize("name", ["Skin circle", " skin  CIRCLE", "1234", str(GROUP)])
+def test_only_the_named_group_is_imported(load, store, name):
+    report = load(ACCOUNT, "result.json", groups=[name])
+    assert list(threads(store)) == ["Why do I itch?"] and store.members.of_person(8) is None
+    assert (list(report.groups), report.groups_not_named) == ([GROUP], 1)
+
+
+@pytest.mark.parametrize(
+    ("account", "names", "cause"),
+    [
+        (ACCOUNT, ["Skin circle", "Skin"], "--group Skin: the files hold no such group"),
+        (json.dumps(FAMILY), ["Skin circle"], "no such group"),
+        (ACCOUNT.replace("Family", "Skin circle"), ["Skin circle"], "2 groups have that name; give the id"),
+    ],
+    ids=["mistyped", "another-export", "shared"],
+)
+def test_a_name_must_fit_one_group(load, store, account, names, cause):
+    with pytest.raises(CareRelayError, match=cause):
+        load(account, "result.json", groups=names)
+    assert store.history.count() == 0
 
 
 def test_messages_from_before_an_erasure_are_skipped_and_later_ones_are_not(load, store):

@@ -60,6 +60,14 @@ def test_numbers_and_dates_are_read_as_the_sheet_shows_them(load, store):
     assert member.joined_at == member.diagnosed_at == datetime(2021, 3, 1, tzinfo=UTC)
 
 
+@pytest.mark.parametrize("format", ["General", "yyyy-mm-dd"])
+def test_a_year_alone_is_a_year_even_in_a_column_of_dates(load, store, format):
+    made = book(Helpers=[["id", "role", "diagnosed_at"], ["a", "Peer mentor", 2009]])
+    made["Helpers"]["C2"].number_format = format
+    load(saved(made), "helpers.xlsx")
+    assert store.members.get("a").diagnosed_at == datetime(2009, 1, 1, tzinfo=UTC)
+
+
 def test_a_formula_gives_its_saved_result_and_is_refused_without_one(load, store):
     made = book(Helpers=[["id", "role", "thanks"], ["a", "peer", 1], ["b", "peer", "=C2+2"], ["c", "peer", 5]])
     with pytest.raises(CareRelayError, match="sheet Helpers, row 3: thanks: a formula with no saved result"):
