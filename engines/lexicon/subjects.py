@@ -15,7 +15,7 @@ from engines.lexicon.finder import fold
 from engines.lexicon.lexicon import Lexicon
 
 # The mean cosine distance up to which two groups of questions are joined, chosen for the default encoder.
-CLUSTER_DISTANCE = 0.45
+CLUSTER_DISTANCE = 0.35
 MOST_TERMS = 3
 # Most telling first. Hints, such as "back", are everyday words and never a subject.
 KINDS: tuple[TermKind, ...] = ("conditions", "drugs", "symptoms", "treatments", "lay", "tests", "body_parts")
@@ -23,7 +23,8 @@ KINDS: tuple[TermKind, ...] = ("conditions", "drugs", "symptoms", "treatments", 
 VAGUE = """
 pain, ache, swelling, infection, inflammation, lump, bleeding, medicine, medication, prescription, dosage, side effects,
 over the counter, surgery, operation, blood test, test results, lab results, checkup, feeling unwell, hormone,
-疼痛, 炎症, 感染, 手术, 术后, 用药, 剂量, 处方, 副作用, 中药, 中医, 体检, 体检报告, 化验单, 检查报告, 检查结果, 彩超, 抽血
+疼痛, 炎症, 感染, 手术, 术后, 用药, 剂量, 处方, 副作用, 中药, 中医, 体检, 体检报告, 化验单, 检查报告, 检查结果,
+彩超, 抽血
 """
 # The lexicon's files list terms without linking them. Each group here is reported as its first term. Model-written.
 SYNONYMS = """
@@ -41,7 +42,7 @@ fatigue, tiredness, exhaustion, always tired, tired all the time, no energy, 乏
 high blood pressure, hypertension, 高血压, 血压高; low blood pressure, hypotension, 低血压; blood pressure, 血压;
 heart attack, myocardial infarction, 心梗, 心肌梗死; atrial fibrillation, afib, 房颤; heart failure, 心衰;
 palpitations, 心悸, 心慌; chest pain, 胸痛; ecg, ekg, 心电图; asthma, 哮喘; pneumonia, 肺炎; bronchitis, 支气管炎;
-shortness of breath, short of breath, breathless, 气短, 呼吸困难; tuberculosis, tb, 结核;
+shortness of breath, short of breath, breathless, 气短, 呼吸困难; tuberculosis, 结核;
 acid reflux, reflux, gerd, heartburn, 反酸, 烧心; diarrhea, 腹泻, 拉肚子; constipation, constipated, 便秘;
 nausea, nauseous, nauseated, 恶心; vomiting, vomit, throwing up, 呕吐; hemorrhoids, piles, 痔疮; gastritis, 胃炎;
 abdominal pain, belly pain, tummy ache, stomach pain, stomach ache, 腹痛, 肚子疼, 肚子痛, 胃痛, 胃疼;
@@ -51,13 +52,14 @@ premature ejaculation, 早泄; prostatitis, 前列腺炎; headache, head ache, h
 dizziness, dizzy, 头晕; epilepsy, epileptic, 癫痫; stroke, 中风; depression, depressed, 抑郁症, 抑郁;
 anxiety, anxious, 焦虑症, 焦虑; insomnia, can't sleep, 失眠, 睡不着; acne, pimples, 痤疮, 痘痘, 青春痘; eczema, 湿疹;
 psoriasis, 银屑病, 牛皮癣; hives, urticaria, 荨麻疹; itching, itchy, itch, 瘙痒; rash, 皮疹; hair loss, 脱发, 掉头发;
-allergy, allergic, 过敏; arthritis, 关节炎; gout, 痛风; back pain, backache; toothache, tooth ache, tooth pain, 牙痛, 牙疼;
+allergy, allergic, 过敏; arthritis, 关节炎; gout, 痛风; back pain, backache; toothache, tooth ache, tooth pain,
+牙痛, 牙疼;
 wisdom tooth, wisdom teeth, 智齿; tooth, teeth, 牙齿; sore throat, throat pain, 咽痛, 嗓子疼, 喉咙痛; tinnitus, 耳鸣;
 earache, ear ache, ear pain; sinusitis, sinus infection, 鼻窦炎; pregnancy, pregnant, 怀孕, 妊娠; miscarriage, 流产;
-menstruation, period, menstrual, 月经, 例假, 大姨妈; birth control, contraception, 避孕; menopause, 更年期;
+menstruation, menstrual, 月经, 例假, 大姨妈; birth control, contraception, 避孕; menopause, 更年期;
 pcos, polycystic ovary syndrome, 多囊卵巢; cancer, 癌症; breast cancer, 乳腺癌; lung cancer, 肺癌;
 chemotherapy, chemo, 化疗; radiotherapy, radiation therapy, 放疗; anemia, anemic, 贫血; leukemia, 白血病;
-std, sti, 性病; vaccine, vaccination, 疫苗; mri, 核磁, 磁共振; x-ray, xray; surgery, operation, 手术
+std, sti, 性病; vaccine, vaccination; mri, 核磁, 磁共振; x-ray, xray
 """
 
 

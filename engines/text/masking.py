@@ -44,7 +44,8 @@ _ADDRESS = _compile(
     rf"|(?<![{_MAILBOX}])[{_MAILBOX}]++(?: ?@ ?| at )(?:gmail|hotmail|yahoo|outlook|icloud|yandex|qq)"
     r"(?: ?[.,。] ?| dot )(?:com|ru|es|co\.uk)"
     rf"|(?<![{_MAILBOX}])[{_MAILBOX}]++@(?:gmail|hotmail|yahoo|outlook|icloud|yandex|qq)"
-    r"|(?<![a-z0-9])(?:(?:https?://)?(?:www\.)?(?:t\.me|telegram\.(?:me|dog)|wa\.me|(?:chat|api)\.whatsapp\.com)/|tg://)"
+    r"|(?<![a-z0-9])(?:(?:https?://)?(?:www\.)?(?:t\.me|telegram\.(?:me|dog)|wa\.me|(?:chat|api)\.whatsapp\.com)/"
+    r"|tg://)"
     r"[a-z0-9_+/?=&%.-]*[a-z0-9_]"
     r"|(?<![a-z0-9-])(?:https?://)?[a-z0-9_]{4,32}\.t\.me(?![a-z])"
     # "10 units @bedtime" is a dose.
@@ -84,8 +85,8 @@ _NATIONAL_ID = re.compile(
 
 _PHONE_CUE = _compile(
     _words(
-        """phone* telephone tel ph mobile cell(?!s|_count)(?<!white.cell)(?<!blood.cell) cellphone landline call ring text
-        sms fax contact reach_me my_number whatsapp telegram viber wechat qq vx wx
+        """phone* telephone tel ph mobile cell(?!s|_count)(?<!white.cell)(?<!blood.cell) cellphone landline call
+        ring text sms fax contact reach_me my_number whatsapp telegram viber wechat qq vx wx
         tel[eé]fono tlf tfno m[oó]vil celular ll[aá]m* mi_n[uú]mero contacto wasap
         тел телефон* моб мобильн* сотов* звон* позвон* перезвон* мой_номер ватсап* вотсап* вайбер* телеграм*""",
         "电话 電話 手机 手機 座机 联系 聯繫 号码 微信 致电 拨打",
@@ -118,8 +119,8 @@ _CUE_LINK = _compile(
 )
 
 _UNIT = _words(
-    """mg mcg [µμu]g ng pg kg g ml dl iu ui miu u units? mmol [µμnpu]mol meq mmhg bpm copies cells cfu kcal calories steps
-    mm cm lbs? copias unidades c[eé]lulas мг мкг мл ме мме ед единиц* ммоль копи* кг тыс млн""",
+    """mg mcg [µμu]g ng pg kg g ml dl iu ui miu u units? mmol [µμnpu]mol meq mmhg bpm copies cells cfu kcal calories
+    steps mm cm lbs? copias unidades c[eé]lulas мг мкг мл ме мме ед единиц* ммоль копи* кг тыс млн""",
     "% ℃ ° /(?:[uµμm]?l|mm|mc?l|мк?л) [x×*]\\s?10 毫克 微克 毫升 单位 拷贝 公斤 万 元",
 )
 _COUNTED = _words(
@@ -147,7 +148,9 @@ _FACT = _compile(
 _NAME = _compile(
     r"(?<![a-z])(?:(?:rs|nct|n[mcgp]_|pmid:? ?|pmc|[cg]\.)[0-9]++|ca ?19-9|(?:b|d|t|cd|hba|ca)[0-9]{1,3}\b)"
 )
-_RUN = re.compile(r"(?:\(?\+ ?|\((?=[0-9]{2,5}\)))?[0-9]++(?:(?:[./]| ?- ?| {0,2}\(|\)[ -]?| {1,2})[0-9]++)*+")
+_RUN = re.compile(
+    r"(?:\+ ?|\((?=[0-9 -]{2,5}\))|\(\+(?=[0-9]{1,3}\)))?[0-9]++" r"(?:(?:[./]| ?- ?| {0,2}\(|\)[ -]?| {1,2})[0-9]++)*+"
+)
 _GROUP = re.compile("[0-9]+")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[ .][0-9]{3})+")
 # Phone numbers that are written in groups as short as readings, and the country whose numbering plan confirms them.
@@ -204,10 +207,11 @@ def _record_numbers(text: str) -> Iterator[_Span]:
 def _international_numbers(text: str) -> Iterator[_Span]:
     """Yields the valid numbers that have a country code. Its numbering plan says where each ends and a dose begins."""
     for run in _RUN.finditer(text):
-        if run[0].startswith(("+", "(+")):
+        if run[0].startswith(("+", "(+")) and re.search("[0-9]{2}", run[0]):
             ends = [group.end() for group in _GROUP.finditer(run[0][: 2 * MOST_DIGITS])]
             facts = [fact.start() for fact in _FACT.finditer(text, run.start() + 1, run.end() + CUE_REACH)]
-            valid = [end for end in ends if end > FEWEST_DIGITS and _is_valid(run[0][:end], None)]
+            # No country writes more than seven groups.
+            valid = [end for end in ends[:7] if end > FEWEST_DIGITS and _is_valid(run[0][:end], None)]
             # Some countries' numbers vary in length.
             before_fact = [end for end in valid if run.start() + end + 1 in facts]
             if valid:
