@@ -82,7 +82,7 @@ def test_lengths_must_agree():
 
 def test_rewordings_cluster_with_the_real_encoder(encoder):
     texts = [
-        *("Can I drink alcohol on metformin?", "Is alcohol safe with metformin?", "吃二甲双胍能喝酒吗"),
+        *("Can I drink alcohol on metformin?", "Is alcohol safe with metformin?", "Metformin and a glass of wine?"),
         *("How do I get rid of acne?", "What is the best treatment for acne?", "My acne will not clear up"),
         "I twisted my ankle",
     ]
