@@ -17,8 +17,9 @@ RUN pip install --requirement /app/requirements.txt
 COPY --from=wheel /wheel /wheel
 RUN pip install --no-deps /wheel/*.whl
 USER carerelay
+ARG HF_ENDPOINT=https://huggingface.co
 # Converting the encoder needs torch, so it is done here for both images.
-RUN echo '{"id": 1, "text": "Ready? 好了吗"}' | CARERELAY_DATA=/tmp/scratch carerelay route && rm -r /tmp/scratch
+RUN echo '{"id": 1, "text": "Ready? 好了吗"}' | carerelay route
 ENTRYPOINT ["carerelay"]
 CMD ["worker"]
 
@@ -31,6 +32,7 @@ COPY --from=worker --chown=carerelay /cache /cache
 USER carerelay
 ENV CARERELAY_HOST=0.0.0.0
 EXPOSE 8080
-HEALTHCHECK --start-period=60s --timeout=15s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/healthz')"]
+# With no handler for proxies, which .env may name.
+HEALTHCHECK --start-period=60s --timeout=15s CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8080/healthz')"]
 ENTRYPOINT ["carerelay"]
 CMD ["serve"]

@@ -1,9 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test quick lint bench soak messages classifier
+.PHONY: preflight install demo test quick lint bench soak messages classifier
+
+# The Python of an existing .venv is the one that runs. PYTHON counts if it is named, or has yet to make one.
+IN_VENV = $(wildcard $(BIN)/python)
+PYTHONS = $(if $(and $(IN_VENV),$(filter file,$(origin PYTHON))),,$(PYTHON)) $(IN_VENV)
+problem_with = $(shell $(1) -I bot/cli/preflight.py 2>/dev/null \
+	|| echo 'CareRelay needs Python 3.11, 3.12 or 3.13, and $(1) is missing or far older. Name one with PYTHON=')
+stop_if = $(if $(1),$(error $(1)))
 
 install: .venv/installed
+
+# Stops in one line, before anything is downloaded, if this machine will not do.
+preflight:
+	@:$(foreach python,$(PYTHONS),$(call stop_if,$(call problem_with,$(python))))
 
 demo: .venv/installed
 	$(BIN)/carerelay demo
@@ -38,8 +49,8 @@ classifier: .venv/installed
 messages: .venv/installed
 	$(BIN)/python -m bot.locales.update
 
-.venv/installed: pyproject.toml requirements.txt
-	$(PYTHON) -m venv .venv
+.venv/installed: pyproject.toml requirements.txt | preflight
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --requirement requirements.txt --editable .
 	touch $@
 

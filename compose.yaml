@@ -3,9 +3,16 @@ x-queue: &queue
   CARERELAY_QUEUE_URL: redis://redis:6379/0
   CARERELAY_WORKER_KEY: ${CARERELAY_WORKER_KEY:?set it in .env, for example from `openssl rand -hex 24`}
 
+# For the model download, which happens while building.
+x-download: &download
+  HF_ENDPOINT: ${HF_ENDPOINT:-https://huggingface.co}
+  HTTP_PROXY: ${HTTP_PROXY:-}
+  HTTPS_PROXY: ${HTTPS_PROXY:-}
+  ALL_PROXY: ${ALL_PROXY:-}
+
 services:
   server:
-    build: {context: ., target: server}
+    build: {context: ., target: server, args: *download}
     env_file: .env
     environment:
       <<: *queue
@@ -20,10 +27,11 @@ services:
     stop_grace_period: 20s
 
   worker:
-    build: {context: ., target: worker}
+    build: {context: ., target: worker, args: *download}
     environment:
-      <<: *queue
+      <<: [*queue, *download]
       CARERELAY_SERVER_URL: http://server:8080
+      NO_PROXY: server,${NO_PROXY:-}
     depends_on: [redis, server]
     init: true
     restart: unless-stopped

@@ -22,6 +22,8 @@ from bot.core.translation import Catalogues, Translator
 from bot.matching.live_engines import EngineContext, LiveEngines
 from bot.runtime.activity import LastActivity
 from bot.runtime.background import BackgroundWork
+from bot.runtime.checked_clock import CheckedClock
+from bot.runtime.clock_watch import ClockWatch
 from bot.runtime.transactions import TransactionRunner
 from bot.settings import Settings
 from bot.telegram.connection import make_bot, retry_until_connected, set_menus
@@ -30,6 +32,7 @@ from bot.telegram.intake import Intake
 from bot.telegram.polling_and_webhook import WEBHOOK_PATH, Webhook, poll
 from bot.telegram.rate_limits import Limits, RateLimiter
 from bot.telegram.sender import OutboxSender
+from bot.telegram.webhook_watch import WebhookWatch
 from bot.web.health import Health
 from bot.web.workers import WorkerRoutes
 from engines.errors import CareRelayError
@@ -60,7 +63,8 @@ class Service:
             raise CareRelayError("CARERELAY_TOKEN is not set. Get a token from @BotFather, then run `carerelay init`.")
         if self.settings.queue_url and not self.settings.worker_key:
             raise CareRelayError("CARERELAY_QUEUE_URL needs CARERELAY_WORKER_KEY, a secret that the workers have too.")
-        bot = make_bot(self.settings.token.get_secret_value(), str(self.settings.api_url), self.read_timeout)
+        self._checked_clock = clock = CheckedClock(self.clock)
+        bot = make_bot(self.settings.token.get_secret_value(), str(self.settings.api_url), self.read_timeout, clock)
         try:
             with (
                 contextlib.closing(Store(data := self.settings.data)) as store,
@@ -105,18 +109,23 @@ class Service:
             log.warning("CARERELAY_OWNER is not set, so nobody hears of emergencies. /start shows your id.")
         self.runner = runner = TransactionRunner(ctx)
         config = self.settings.worker_config
-        activity = LastActivity(self.clock, polling=not self.settings.webhook_url)
-        self.background = BackgroundWork(runner, self.engines, resources, config, self.clock, self.local_worker)
+        activity = LastActivity(self._checked_clock, polling=not self.settings.webhook_url)
+        clock_watch = ClockWatch(self._checked_clock, runner, bot.get_me)
+        self.background = BackgroundWork(runner, self.engines, resources, config, clock_watch, self.local_worker)
         limiter = RateLimiter(self.limits)
         with contextlib.closing(runner), self._reader(ctx.bot) as reader:
             early = EarlyAdvice(bot, reader, limiter)
             intake = Intake(bot, runner, early, activity)
             sender = OutboxSender(bot, runner, limiter, early, activity)
-            async with self._web_server(listener, bot, intake, ctx, activity), asyncio.TaskGroup() as group:
+            webhook = Webhook(intake)
+            url = self.settings.webhook_url
+            self.webhook_watch = WebhookWatch(bot, runner, webhook, str(url) if url else None)
+            async with self._web_server(listener, bot, webhook, ctx, activity), asyncio.TaskGroup() as group:
                 work = [
                     intake.run(),
                     early.run(),
                     sender.run(),
+                    self.webhook_watch.run(),
                     retry_until_connected(lambda: set_menus(bot, ctx.i18n.catalogues)),
                 ]
                 tasks = [group.create_task(job) for job in work]
@@ -143,13 +152,13 @@ class Service:
         i18n = Translator(store, self._catalogues, lambda: settings.current.emergency_number)
         return EngineContext(
             store=store,
-            clock=self.clock,
+            clock=self._checked_clock,
             settings=settings,
             roles=roles,
             i18n=i18n,
             bot=bot,
             current_departments=lambda: self.engines.directory,
-            messenger=Messenger(store, self.clock, roles, i18n),
+            messenger=Messenger(store, self._checked_clock, roles, i18n),
             engines=self.engines,
         )
 
@@ -164,10 +173,9 @@ class Service:
 
     @contextlib.asynccontextmanager
     async def _web_server(
-        self, listener: socket.socket, bot: Bot, intake: Intake, ctx: EngineContext, activity: LastActivity
+        self, listener: socket.socket, bot: Bot, webhook: Webhook, ctx: EngineContext, activity: LastActivity
     ) -> AsyncIterator[None]:
         settings = self.settings
-        webhook = Webhook(intake)
         url = self.settings.webhook_url
         async with contextlib.AsyncExitStack() as cleanup:
             reader = cleanup.enter_context(self._reader(ctx.bot))
@@ -179,7 +187,7 @@ class Service:
                 workers = WorkerRoutes(self.background, settings.worker_key.get_secret_value())
                 application.add_routes(cleanup.enter_context(contextlib.closing(workers)).routes())
             if url:
-                application.router.add_post(WEBHOOK_PATH, webhook.receive)
+                application.router.add_post(WEBHOOK_PATH, self.webhook_watch.receive)
             server = web.AppRunner(application, access_log=None, shutdown_timeout=3)
             await server.setup()
             cleanup.push_async_callback(server.cleanup)

@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
+from dotenv import dotenv_values
 from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from bot.runtime.network import export_network_settings
 from engines.errors import CareRelayError
 from engines.resources import TextResources
 from engines.text.encoder_cache import DEFAULT_CACHE, DEFAULT_ENCODER, load_encoder
@@ -74,7 +76,9 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Returns the settings, and exports the proxies and the model mirror of `.env` to the environment."""
     try:
+        export_network_settings(dotenv_values(".env", encoding="utf-8-sig"))
         return Settings()
     except ValidationError as error:
         problem = error.errors()[0]

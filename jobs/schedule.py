@@ -1,7 +1,7 @@
 """The daily jobs. The last time of each is in the database, so one that was missed happens once at start."""
 
 from collections.abc import Mapping
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 
 from apscheduler.triggers.cron import CronTrigger
 
@@ -19,6 +19,8 @@ BACKUP_DAYS_KEPT = 7
 DAYS_TO_LEAVE_BACKUPS = BACKUP_DAYS_KEPT + 1
 # Retraining is queued the first night. If no worker has done it by the second, the model is retired.
 DAYS_TO_LEAVE_MODELS = 2
+_CLOCK_SLACK = timedelta(hours=1)
+_LONG_GAP = timedelta(days=2)
 
 
 def due(store: Store, now: datetime, zone: tzinfo) -> list[str]:
@@ -28,9 +30,16 @@ def due(store: Store, now: datetime, zone: tzinfo) -> list[str]:
             mark_done(store, name, now)
             continue
         after = datetime.fromisoformat(last)
-        if CronTrigger(hour=hour, timezone=zone).get_next_fire_time(after, now) <= now:
+        # A time in the future came from a wrong clock, and waiting for it would stop the job until then.
+        if after > now + _CLOCK_SLACK or CronTrigger(hour=hour, timezone=zone).get_next_fire_time(after, now) <= now:
             jobs.append(name)
     return jobs
+
+
+def is_long_overdue(store: Store, name: str, now: datetime) -> bool:
+    """Returns whether a job has missed whole days: either the bot was down, or `now` is wrong."""
+    last = store.notes.get(f"last {name}")
+    return last is not None and now - datetime.fromisoformat(last) > _LONG_GAP
 
 
 def mark_done(store: Store, name: str, now: datetime) -> None:

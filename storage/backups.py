@@ -1,6 +1,7 @@
 """A backup is one zip: the database, the models, the operator's lexicon, and the list of erasures."""
 
 import json
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -8,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from engines.errors import CareRelayError
@@ -47,25 +48,31 @@ ID_GAP = 1_000_000
 
 def back_up(store: Store, now: datetime, target: Path | None = None) -> Path:
     """Writes a backup, and returns its path. Safe while the bot is serving. The file appears whole or not at all."""
-    (folder := store.folder / FOLDER).mkdir(exist_ok=True)
+    folder = store.folder / FOLDER
     target = target or folder / f"carerelay-{now:%Y%m%d-%H%M%S}.zip"
     if target.resolve().parent == store.folder.resolve():
         raise CareRelayError(f"{target} is among the bot's own files. Choose another folder.")
     if target.exists() and not _is_a_backup(target):
         raise CareRelayError(f"{target} exists, and is not a backup. Choose another name.")
+    blank = not (store.members.count() or store.history.count() or store.notes.get("bot username"))
+    if blank and target.exists() and not _is_of_a_blank_folder(target):
+        raise CareRelayError(f"{store.folder} is empty, so the backup {target} is kept. Check CARERELAY_DATA.")
     try:
+        folder.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as here, tempfile.TemporaryDirectory(dir=target.parent) as there:
             with closing(sqlite3.connect(copy := Path(here) / database.FILE_NAME)) as connection:
                 store.database.conn.backup(connection)
                 connection.executescript(_LEAVE_OUT)
                 database.check_soundness(connection)
             with zipfile.ZipFile(draft := Path(there) / "draft", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                archive.writestr(MANIFEST, json.dumps({"made_at": now.isoformat()}))
+                archive.writestr(MANIFEST, json.dumps({"made_at": now.isoformat(), "blank": blank}))
                 archive.write(copy, copy.name)
                 for path in _other_files(store.folder):
                     with suppress(FileNotFoundError):  # a model that was retired a moment ago
                         archive.write(path, path.relative_to(store.folder))
             draft.chmod(0o600)
+            # Its age is told by this, and the machine's clock may be wrong.
+            os.utime(draft, (now.timestamp(), now.timestamp()))
             draft.replace(target)
     except (OSError, sqlite3.Error) as error:
         raise CareRelayError(f"Cannot write {target}: {getattr(error, 'strerror', None) or error}.") from error
@@ -76,21 +83,33 @@ def _is_a_backup(path: Path) -> bool:
     return zipfile.is_zipfile(path) and zipfile.Path(path, MANIFEST).exists()
 
 
+def _is_of_a_blank_folder(backup: Path) -> bool:
+    with suppress(ValueError, zipfile.BadZipFile, zlib.error):
+        return bool(json.loads(zipfile.Path(backup, MANIFEST).read_bytes()).get("blank"))
+    return False
+
+
 def _other_files(folder: Path) -> Iterator[Path]:
     yield folder / erasure_log.FILE_NAME
     for name in _FOLDERS:
         yield from (path for path in (folder / name).rglob("*") if path.is_file())
 
 
-def remove_older(folder: Path, moment: datetime) -> None:
+def remove_older(folder: Path, moment: datetime, now: datetime | None = None) -> None:
     """Deletes old backups.
 
-    The newest backup stays however old it is, since it is only that old when the later ones have failed.
+    The newest backup stays however old it is, since it is only that old when the later ones have failed. One that a
+    wrong clock dated well after `now` is counted from now, or it would outstay every erasure.
     """
-    newest = max((folder / FOLDER).glob("carerelay-*.zip"), default=None)
-    for path in (folder / FOLDER).glob("*"):
-        if path != newest and path.stat().st_mtime < moment.timestamp():
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    made = {path: path.lstat().st_mtime for path in (folder / FOLDER).glob("*")}
+    for path in made:
+        if now and made[path] > (now + timedelta(days=1)).timestamp():
+            made[path] = now.timestamp()
+            os.utime(path, (made[path], made[path]), follow_symlinks=False)
+    newest = max((path for path in made if path.match("carerelay-*.zip")), key=made.__getitem__, default=None)
+    for path in made:
+        if path != newest and made[path] < moment.timestamp():
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
 
 
 def restore(path: Path, folder: Path, now: datetime, blank: Body) -> int:

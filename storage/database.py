@@ -11,6 +11,7 @@ from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
 from engines.errors import CareRelayError
+from storage import write_ahead_log
 
 FILE_NAME = "carerelay.db"
 SCRIPTS = sorted((Path(__file__).parent / "schema").glob("*.sql"))
@@ -53,6 +54,8 @@ def open_database(folder: Path) -> Database:
         connection = sqlite3.connect(path, timeout=30, detect_types=sqlite3.PARSE_DECLTYPES, check_same_thread=False)
         database = Database(connection, execute_plugins=False)
         with FileLock(folder / "migration.lock"):
+            for pragma in write_ahead_log.PRAGMAS:
+                connection.execute(f"PRAGMA {pragma}")
             # secure_delete: text that is dropped, such as group talk, is overwritten and not merely unlinked.
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
                 connection.execute(f"PRAGMA {pragma}")

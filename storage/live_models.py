@@ -45,7 +45,11 @@ def load_live(
             return model, engine.load(model.kind, store.models.folder(model))
         except MemoryError:
             raise
-        except Exception:  # ONNX Runtime, NumPy and LightGBM each have their own errors for a bad file
+        except Exception as error:  # ONNX Runtime, NumPy and LightGBM each have their own errors for a bad file
+            if isinstance(error, ImportError | OSError) and not isinstance(error, FileNotFoundError):
+                # Its files have just passed their checksums, so the machine is at fault, as when libgomp is missing.
+                log.error("The %s model is kept, but its starter serves: %s. Run `carerelay doctor`.", name, error)
+                return None, engine.starter()
             log.exception("The %s model %d did not load", name, model.id)
             _set_aside(store, model)
     return model, engine.starter()

@@ -1,10 +1,12 @@
 """Every table of a data folder, over one connection."""
 
+import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from storage.database import check_soundness, open_database
+from engines.errors import CareRelayError
+from storage.database import FILE_NAME, check_soundness, open_database
 from storage.privacy.erasure import Erasure
 from storage.tables.accounts import Accounts, Applications, GroupChats
 from storage.tables.alerts import Alerts, Doubts, SystemEvents
@@ -19,6 +21,7 @@ from storage.tables.replies import Attachments, Drafts, FollowUps, Fragments, Re
 from storage.tables.table import KeyValueTable
 from storage.tables.threads import Pings, Threads
 from storage.tables.vectors import Vectors
+from storage.write_ahead_log import LONG_BYTES, WriteAheadLog
 
 
 class Store:
@@ -27,6 +30,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.database = database = open_database(folder)
+        self._log = WriteAheadLog(folder / FILE_NAME)
         self.departments = Departments(database)
         self.members = Members(database)
         self.history = History(database)
@@ -65,22 +69,49 @@ class Store:
             self.database.commit()
         finally:
             self.database.rollback()
+        # In place of SQLite's automatic checkpoint.
+        if self._log.size() > LONG_BYTES:
+            self._log.empty()
 
     def savepoint(self) -> AbstractContextManager[object]:
         """Starts a part of a transaction that can fail alone."""
         return self.database.atomic()
 
     def scrub(self) -> None:
-        """Empties the write-ahead log, which holds earlier states of rows. Skipped while another process reads."""
-        (patience,) = self.database.execute("PRAGMA busy_timeout").fetchone()
-        self.database.execute("PRAGMA busy_timeout = 0")
-        try:
-            self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-        finally:
-            self.database.execute(f"PRAGMA busy_timeout = {patience}")
+        """Empties the write-ahead log, which holds earlier states of rows. Skipped while another connection is busy."""
+        self._log.empty()
 
     def check_soundness(self) -> None:
         check_soundness(self.database.conn)
 
     def close(self) -> None:
         self.database.close()
+
+
+def has_data(folder: Path) -> bool:
+    """Returns whether the folder holds a database. One that cannot be looked into is an error, not an empty one."""
+    try:
+        (folder / FILE_NAME).stat()
+    except FileNotFoundError:
+        return False
+    return True
+
+
+@contextmanager
+def existing_store(folder: Path, verb: str) -> Iterator[Store]:
+    """Opens a data folder, or refuses if there is none. `verb` says what there would be nothing to do."""
+    if not has_data(folder):
+        raise CareRelayError(f"There is nothing to {verb} in {folder.absolute()}. Check CARERELAY_DATA.")
+    with closing(Store(folder)) as store:
+        yield store
+
+
+@contextmanager
+def store_for_reading(folder: Path) -> Iterator[Store]:
+    """Opens a data folder. If there is none, it gives an empty store that leaves nothing behind."""
+    if has_data(folder):
+        with closing(Store(folder)) as store:
+            yield store
+    else:
+        with tempfile.TemporaryDirectory(prefix="carerelay-") as scratch, closing(Store(Path(scratch))) as store:
+            yield store

@@ -1,22 +1,18 @@
 """The `backup` and `restore` commands."""
 
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from bot.core.clock import wall_clock
 from bot.members.privacy import erased_notice
 from bot.settings import load_settings
-from engines.errors import CareRelayError
-from storage import backups, database
+from storage import backups
 from storage.locks import exclusively
-from storage.store import Store
+from storage.store import existing_store
 
 
 def back_up(target: Path | None) -> None:
-    folder = load_settings().data
-    if not (folder / database.FILE_NAME).exists():
-        raise CareRelayError(f"There is nothing to back up in {folder}. Check CARERELAY_DATA.")
-    with closing(Store(folder)) as store:
+    with existing_store(load_settings().data, "back up") as store:
         print(backups.back_up(store, wall_clock(), target))
 
 

@@ -4,8 +4,9 @@ import gzip
 import os
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
@@ -15,18 +16,50 @@ from engines.errors import CareRelayError
 from engines.progress import console
 from storage.exporting import write_community
 from storage.importers.entries import KINDS
-from storage.store import Store
+from storage.store import existing_store
+
+# How `write_community` begins every line.
+SIGNATURE = b'{"type":"'
 
 
-def export_community(path: Path) -> None:
+def export_community(path: Path, force: bool = False) -> None:
+    """Writes the community file. Without `force` it replaces only an earlier export, and never with an empty one."""
     if path.suffix.lower() in (".csv", ".xlsx", ".db"):
         raise CareRelayError(f"{path}: an export is JSON Lines. Give it a name that ends in .jsonl or .jsonl.gz.")
+    folder = load_settings().data
     try:
-        with closing(Store(load_settings().data)) as store, _output(path) as output:
-            counts = write_community(store, output)
+        with existing_store(folder, "export") as store:
+            protected = _holds_something(path, folder) and not force
+            if protected and _first_bytes(path) not in (SIGNATURE, b""):
+                raise CareRelayError(f"{path} exists, and is not an export. Choose another name, or add --force.")
+            with _output(path) as output:
+                counts = write_community(store, output)
+                if protected and not counts.total() and _first_bytes(path):
+                    raise CareRelayError(
+                        f"{folder.absolute()} is empty, so {path} is kept. Check CARERELAY_DATA, or add --force."
+                    )
     except OSError as error:
         raise CareRelayError(f"{path}: {error.strerror or error}") from error
     console.print(f"Exported {counted({kind: counts[kind] for kind in KINDS})}.", markup=False)
+
+
+def _holds_something(path: Path, data: Path) -> bool:
+    """Returns whether writing to `path` would destroy anything. It refuses the names that the bot may use itself."""
+    if str(path) == "-":
+        return False
+    target = path.resolve()
+    if target.parent == data.resolve() and not target.name.lower().endswith((".jsonl", ".json", ".gz")):
+        raise CareRelayError(f"{path} is among the bot's own files. Choose another folder.")
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _first_bytes(path: Path) -> bytes | None:
+    """Returns how the file begins once unpacked, or None if it cannot be unpacked."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            return file.read(len(SIGNATURE))
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return None
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from functools import cache
 from typing import Any
 
@@ -17,7 +16,7 @@ from engines.ranking import Match
 from engines.records import Question
 from engines.workload import Workload
 from storage.importers.lines import BadLine, numbered_lines, parse_object, validate
-from storage.store import Store
+from storage.store import Store, store_for_reading
 
 Filter = Callable[[Question], dict[str, Any]]
 
@@ -32,7 +31,7 @@ def run_filter(make: Callable[[LiveEngines, Store], Filter]) -> None:
     """
     settings = load_settings()
     failed = False
-    with closing(Store(settings.data)) as store:
+    with store_for_reading(settings.data) as store:
         answer = make(LiveEngines(store, settings.load_resources(), settings.pins, serving=False), store)
         for number, line in numbered_lines(sys.stdin.buffer, SOURCE):
             fields: dict[str, Any] = {}

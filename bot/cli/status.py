@@ -1,6 +1,5 @@
 """What is live, and taking it back. Neither loads the encoder."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from engines.text.encoder_cache import cached_version
 from jobs.training.lock import fail_abandoned_runs
 from storage.community import directory_of
 from storage.live_models import ModelInputs, live_record, roll_back
-from storage.store import Store
+from storage.store import Store, existing_store, store_for_reading
 from storage.tables.models import ENGINES, Model, Run
 
 RUNS_SHOWN = 20
@@ -39,7 +38,7 @@ def _public(run: Run) -> dict[str, Any]:
 
 def show_status(as_json: bool) -> None:
     settings = load_settings()
-    with closing(Store(settings.data)) as store:
+    with store_for_reading(settings.data) as store:
         fail_abandoned_runs(store)
         basis = _basis(settings, store)
         pins = settings.pins
@@ -70,7 +69,7 @@ def _summary(model: Model | None, pin: str | None) -> list[str]:
 
 def roll_back_engine(name: str) -> None:
     settings = load_settings()
-    with closing(Store(settings.data)) as store:
+    with existing_store(settings.data, "roll back") as store:
         basis = _basis(settings, store)
         pin = settings.pins.get(name)
         gone = roll_back(store, name, basis, pin)

@@ -7,16 +7,16 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, wait
 from datetime import UTC, datetime, timedelta
-from functools import partial, wraps
+from functools import partial
 from typing import Any, TypeVar
 
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
-
-from bot.core.clock import Clock, zone_from_name
+from bot.core.clock import zone_from_name
 from bot.core.context import ReadContext, WriteContext
 from bot.matching.live_engines import LiveEngines
 from bot.members.privacy import erase_expired
 from bot.moderation.digests import send_digests
+from bot.runtime import problems
+from bot.runtime.clock_watch import ClockWatch
 from bot.runtime.deadlines import DEADLINES
 from bot.runtime.transactions import TransactionRunner
 from engines.resources import TextResources
@@ -27,7 +27,6 @@ from jobs.queue.supervisor import Supervisor
 from jobs.schedule import queue_due_engines
 from storage import backups
 from storage.store import Store
-from storage.tables.alerts import SystemEvent
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +34,7 @@ Result = TypeVar("Result")
 
 SECONDS_BETWEEN_ROUNDS = 5
 SECONDS_TO_FINISH = 5
+RETRY_AFTER = timedelta(hours=1)
 
 
 class BackgroundWork:
@@ -44,12 +44,14 @@ class BackgroundWork:
         engines: LiveEngines,
         resources: TextResources,
         config: WorkerConfig,
-        clock: Clock,
+        clock_watch: ClockWatch,
         local_worker: bool,
     ) -> None:
         self._runner = runner
         self._engines = engines
-        self._clock = clock
+        self._clock_watch = clock_watch
+        self._clock = clock_watch.clock
+        self._failed_at: dict[str, datetime] = {}
         self.resources = resources
         self.worker_config = config
         self.supervisor = Supervisor(config, local_worker)
@@ -59,16 +61,13 @@ class BackgroundWork:
 
     @contextlib.contextmanager
     def scheduled(self) -> Iterator[None]:
-        scheduler = AsyncIOScheduler(timezone="UTC", job_defaults={"misfire_grace_time": None})
-        for job in (self.run_deadlines, self.run_daily_jobs, self.refresh_engines, self.supervise_queue):
-            scheduler.add_job(
-                _quietly(job), "interval", seconds=SECONDS_BETWEEN_ROUNDS, next_run_time=datetime.now(UTC)
-            )
-        scheduler.start()
+        jobs = (self.run_deadlines, self.run_daily_jobs, self.refresh_engines, self.supervise_queue)
+        rounds = [asyncio.create_task(_repeat(job)) for job in jobs]
         try:
             yield
         finally:
-            scheduler.shutdown(wait=False)
+            for task in rounds:
+                task.cancel()
             self.supervisor.close()
             wait(set(self._under_way), SECONDS_TO_FINISH)
 
@@ -100,6 +99,7 @@ class BackgroundWork:
         await self.in_thread(lambda store: self.supervisor.check(store, datetime.now(UTC)))
 
     async def run_deadlines(self) -> None:
+        await self._clock_watch.check()
         for chore in DEADLINES:
             try:
                 await self._runner.write(chore)
@@ -109,25 +109,38 @@ class BackgroundWork:
 
     async def run_daily_jobs(self) -> None:
         async with self._daily_turn:
-            for name in await self._runner.write(_due):
+            await self._clock_watch.check()
+            for name in await self._runner.write(self._due):
                 try:
                     await self._do_daily(name)
                 except Exception as error:
                     log.exception("The daily %s failed", name)
-                    await self._runner.write(partial(_report_failure, name, cause_of(error)))
-                await self._runner.write(partial(_mark_done, name))
+                    self._failed_at[name] = self._clock()
+                    await self._runner.write(partial(_mark_failed, name, cause_of(error)))
+                else:
+                    await self._runner.write(partial(_mark_done, name))
+
+    def _due(self, ctx: ReadContext) -> list[str]:
+        """Returns the jobs whose hour has come, and those that failed an hour ago or before this start."""
+        now = ctx.clock()
+        if not self._clock.is_checked and schedule.is_long_overdue(ctx.store, "retention", now):
+            return []  # Nothing is erased on the word of a clock that has leapt, until Telegram has given a date.
+        due = schedule.due(ctx.store, now, zone_from_name(ctx.policy.time_zone))
+        resting = {name for name, moment in self._failed_at.items() if abs(now - moment) < RETRY_AFTER}
+        failed = problems.current(ctx.store).keys() - resting
+        return [name for name in schedule.HOURS if name in due or name in failed]
 
     async def _do_daily(self, name: str) -> None:
         if name == "retention":
             while await self._runner.write(erase_expired):
-                pass
+                await self._clock_watch.check()
         elif name == "backup":
             try:
                 await self.in_thread(lambda store: backups.back_up(store, self._clock()))
             finally:
-                backups.remove_older(
-                    self.worker_config.data, datetime.now(UTC) - timedelta(days=schedule.BACKUP_DAYS_KEPT)
-                )
+                await self._clock_watch.check()
+                now = self._clock()
+                backups.remove_older(self.worker_config.data, now - timedelta(days=schedule.BACKUP_DAYS_KEPT), now)
         elif name == "retraining":
             await self.in_thread(
                 lambda store: queue_due_engines(store, self.resources, self.worker_config.pins, self._clock())
@@ -136,24 +149,24 @@ class BackgroundWork:
             await self._runner.write(send_digests)
 
 
-def _quietly(job: Callable[[], Awaitable[None]]) -> Callable[[], Awaitable[None]]:
-    """Hides a job's cancellation, which APScheduler would log as an error at a clean stop."""
+async def _repeat(job: Callable[[], Awaitable[None]]) -> None:
+    """Runs a job every few seconds, by the monotonic clock.
 
-    @wraps(job)
-    async def run() -> None:
-        with contextlib.suppress(asyncio.CancelledError):
+    APScheduler goes by the time of day, so once a clock that was a year ahead is put right, it would wait for a year.
+    """
+    while True:
+        try:
             await job()
-
-    return run
-
-
-def _due(ctx: ReadContext) -> list[str]:
-    return schedule.due(ctx.store, ctx.clock(), zone_from_name(ctx.policy.time_zone))
+        except Exception:
+            log.exception("The round of %s failed", job.__name__)
+        await asyncio.sleep(SECONDS_BETWEEN_ROUNDS)
 
 
 def _mark_done(name: str, ctx: WriteContext) -> None:
     schedule.mark_done(ctx.store, name, ctx.clock())
+    problems.clear(ctx.store, name, "daily-mended")
 
 
-def _report_failure(name: str, reason: str, ctx: WriteContext) -> None:
-    ctx.store.events.add(SystemEvent(kind="daily-failed", details={"job": name, "reason": reason}))
+def _mark_failed(name: str, reason: str, ctx: WriteContext) -> None:
+    schedule.mark_done(ctx.store, name, ctx.clock())
+    problems.report(ctx.store, name, "daily-failed", job=name, reason=reason)

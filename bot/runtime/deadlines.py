@@ -7,6 +7,7 @@ from bot.core.context import WriteContext
 from bot.core.translation import N_
 from bot.emergencies import alerts, doubts
 from bot.questions import answering, closing, waves
+from bot.runtime import problems
 
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
 REMEMBER_UPDATES = timedelta(days=2)
@@ -18,7 +19,7 @@ EVENTS = {
     "run-rejected": N_("🎓 {engine}: the live model stays. {reason}"),
     "run-skipped": N_("🎓 {engine}: not retrained. {reason}"),
     "run-failed": N_("⚠️ {engine}: retraining failed. {reason}"),
-    "daily-failed": N_("⚠️ The daily {job} failed. {reason}"),
+    **problems.WORDS,
 }
 
 

@@ -8,6 +8,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, ProcessCollector, generate_latest
 
 from bot.matching.live_engines import EngineContext
+from bot.runtime import problems
 from bot.runtime.activity import LastActivity
 from bot.runtime.transactions import TransactionRunner
 from bot.web.api_keys import require_key
@@ -29,10 +30,13 @@ class Health:
     async def _check(self, _request: web.Request) -> web.Response:
         try:
             async with asyncio.timeout(SECONDS_FOR_THE_DATABASE):
-                stalled = await self._runner.read(lambda ctx: list(self._stalled(ctx)))
+                faults = await self._runner.read(
+                    lambda ctx: {"stalled": list(self._stalled(ctx)), "failing": list(problems.current(ctx.store))}
+                )
         except TimeoutError:
-            stalled = ["database"]
-        return web.Response(status=503, text="stalled: " + ", ".join(stalled)) if stalled else web.Response(text="ok")
+            faults = {"stalled": ["database"]}
+        text = "\n".join(f"{how}: {', '.join(parts)}" for how, parts in faults.items() if parts)
+        return web.Response(status=503, text=text) if text else web.Response(text="ok")
 
     def _stalled(self, ctx: EngineContext) -> Iterator[str]:
         long_ago = ctx.clock() - STALLED_AFTER

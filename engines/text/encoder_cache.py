@@ -1,9 +1,11 @@
 """Fetches an encoder once per user, and keeps its int8 form."""
 
 import hashlib
+import os
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,6 +14,7 @@ from platformdirs import user_cache_path
 from engines.errors import CareRelayError
 from engines.progress import console
 from engines.text.encoder import Encoder, version_of
+from engines.text.encoder_soundness import drop_damaged_catalogues, is_sound
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LARGE_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
@@ -30,8 +33,15 @@ def _folder(name: str, cache: Path, adapter: Path | None = None) -> Path:
 
 
 def cached_version(name: str, cache: Path, adapter: Path | None = None) -> str | None:
+    try:
+        return version_of(_folder(name, cache, adapter), name)
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+        return None
+
+
+def is_damaged(name: str, cache: Path, adapter: Path | None = None) -> bool:
     folder = _folder(name, cache, adapter)
-    return version_of(folder, name) if folder.exists() else None
+    return folder.exists() and not is_sound(folder)
 
 
 def load_encoder(name: str = DEFAULT_ENCODER, cache: Path = DEFAULT_CACHE) -> Encoder:
@@ -40,14 +50,25 @@ def load_encoder(name: str = DEFAULT_ENCODER, cache: Path = DEFAULT_CACHE) -> En
 
 
 def prepare_encoder(name: str, cache: Path, adapter: Path | None = None) -> Path:
-    """Returns the folder of an encoder's int8 form, made if need be. `adapter` holds learned changes to its weights."""
+    """Returns the folder of an encoder's int8 form, made if it is missing or damaged.
+
+    `adapter` holds learned changes to its weights.
+    """
     folder = _folder(name, cache, adapter)
-    if not folder.exists():
+    if not is_sound(folder):
+        state = "damaged" if folder.exists() else "missing"
+        if not find_spec("torch"):
+            raise CareRelayError(
+                f"The encoder in {folder} is {state}, and making it needs PyTorch. Copy that folder from a machine "
+                "with a full install, or build the image again."
+            )
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "export.lock"):
-            if not folder.exists():
-                console.print(f"Preparing the text encoder {name}. This happens once.", markup=False)
+            if not is_sound(folder):
+                why = "Its cached copy is damaged." if folder.exists() else "This happens once."
+                console.print(f"Preparing the text encoder {name}. {why}", markup=False)
                 _convert(fetch_encoder(name), folder, adapter)
+    drop_damaged_catalogues(folder)
     return folder
 
 
@@ -65,9 +86,11 @@ def fetch_encoder(name: str) -> Path:
                 return folder
         raise FileNotFoundError("it has no weights")
     except Exception as error:  # the hub client raises its HTTP library's errors as well as its own
+        source = "HF_ENDPOINT" if os.environ.get("HF_ENDPOINT") else "huggingface.co"
         raise CareRelayError(
-            f"Could not fetch the encoder {name} from huggingface.co ({type(error).__name__}). Check the network and "
-            "the name and try again, or download the model elsewhere and set CARERELAY_ENCODER to its folder."
+            f"Could not fetch the encoder {name} from {source} ({type(error).__name__}). Check the network and the "
+            "name, name a proxy in HTTPS_PROXY or a mirror in HF_ENDPOINT, or download the model elsewhere and set "
+            "CARERELAY_ENCODER to its folder."
         ) from error
 
 
@@ -79,6 +102,11 @@ def _convert(source: Path, folder: Path, adapter: Path | None) -> None:
         command = [sys.executable, "-P", "-m", "engines.text.encoder_export", *paths]
         result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
         if result.returncode:
-            cause = "it was killed; is memory short?" if result.returncode < 0 else result.stderr.splitlines()[-1]
+            last_line = result.stderr.strip().rpartition("\n")[2]
+            cause = "it was killed; is memory short?" if result.returncode < 0 else last_line
             raise CareRelayError(f"Could not convert the encoder in {source}: {cause}")
+        if not is_sound(draft):
+            raise CareRelayError(f"Could not convert the encoder in {source}: the result does not load.")
+        if folder.exists():
+            folder.rename(Path(scratch) / "damaged")
         draft.rename(folder)

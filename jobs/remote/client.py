@@ -11,6 +11,7 @@ import httpx
 
 from engines.errors import CareRelayError
 from jobs.config import WorkerConfig
+from jobs.proxies import client_options, explaining_a_bad_proxy
 
 LEASE_HEADER = "X-CareRelay-Lease"
 CHECKSUM_HEADER = "X-CareRelay-SHA256"
@@ -22,11 +23,14 @@ class Unreachable(Exception):
 
 class Server:
     def __init__(self, config: WorkerConfig) -> None:
-        self._http = httpx.Client(
-            base_url=f"{(config.server_url or '').rstrip('/')}/worker/runs/",
-            headers={b"Authorization": f"Bearer {config.worker_key}".encode()},
-            timeout=20,
-        )
+        url = (config.server_url or "").rstrip("/")
+        with explaining_a_bad_proxy():
+            self._http = httpx.Client(
+                base_url=f"{url}/worker/runs/",
+                headers={b"Authorization": f"Bearer {config.worker_key}".encode()},
+                timeout=20,
+                **client_options(url),
+            )
 
     def claim(self, run: int) -> str | None:
         with self._call("POST", f"{run}/claim") as response:

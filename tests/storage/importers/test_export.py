@@ -81,17 +81,67 @@ def test_a_failed_export_leaves_the_earlier_file(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     (folder := tmp_path / "exports").mkdir()
-    (folder / "c.jsonl").write_text("earlier")
+    (folder / "c.jsonl").write_text(earlier := '{"type":"member","id":"earlier"}')
     monkeypatch.setattr(exporting, "write_community", fill_the_disk)
     with pytest.raises(CareRelayError, match="No space left"):
         exporting.export_community(folder / "c.jsonl")
-    assert [path.read_text() for path in folder.iterdir()] == ["earlier"]
+    assert [path.read_text() for path in folder.iterdir()] == [earlier]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("c.csv", "JSON Lines"), ("data", "ordinary file"), ("no/c", "No such")])
 def test_a_wrong_destination_is_one_clear_line(name, cause):
     with pytest.raises(CareRelayError, match=cause):
         exporting.export_community(Path(name))
+
+
+@pytest.mark.parametrize("name", ["c.jsonl", "c.jsonl.gz"])
+def test_an_export_replaces_the_last_one(store, name):
+    exporting.export_community(Path(name))
+    before = Path(name).read_bytes()
+    meet(store, 4)
+    store.database.execute("UPDATE departments SET name = 'Skin'")
+    exporting.export_community(Path(name))
+    assert Path(name).read_bytes() != before
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("backup.zip", b"PK\x03\x04"),
+        ("notes.gz", b"Not gzipped"),
+        ("notes.txt.gz", gzip.compress(b"Mine", mtime=0)),
+        ("written-by-hand.jsonl", b'{"type": "member", "id": "owl"}'),
+    ],
+)
+def test_any_other_file_is_replaced_only_by_force(name, content):
+    (path := Path(name)).write_bytes(content)
+    with pytest.raises(CareRelayError, match="not an export"):
+        exporting.export_community(path)
+    assert path.read_bytes() == content
+    exporting.export_community(path, force=True)
+    assert path.read_bytes() != content
+
+
+@pytest.mark.parametrize("name", ["erasures.log", "carerelay.db-wal", "serve.lock"])
+def test_not_even_force_replaces_the_bots_own_files(store, name):
+    with pytest.raises(CareRelayError, match="own files"):
+        exporting.export_community(store.folder / name, force=True)
+
+
+@pytest.mark.parametrize("name", ["c.jsonl", "c.jsonl.gz"])
+def test_an_export_from_the_wrong_folder_keeps_the_last_one(monkeypatch, name):
+    exporting.export_community(path := Path(name))
+    good = path.read_bytes()
+    monkeypatch.setenv("CARERELAY_DATA", "wrong")
+    with pytest.raises(CareRelayError, match="nothing to export"):
+        exporting.export_community(path)
+    assert not Path("wrong").exists()
+    Store(Path("wrong")).close()
+    with pytest.raises(CareRelayError, match="is empty"):
+        exporting.export_community(path)
+    assert path.read_bytes() == good
+    for _ in range(2):
+        exporting.export_community(Path(f"empty-{name}"))
 
 
 def test_a_dry_run_of_an_export_says_what_it_would_skip(store, capsys):
