@@ -9,8 +9,10 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -54,28 +56,49 @@ def write(records: Iterator[dict[str, Any]], path: Path) -> None:
 
 
 class TimedStore(Store):
-    locked = locked_by_clock = 0.0
+    longest_hold = 0.0
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        started = time.process_time()
-        by_clock = time.perf_counter()
         with super().transaction():
+            started = time.perf_counter()
             yield
-        self.locked = time.process_time() - started
-        self.locked_by_clock = time.perf_counter() - by_clock
+        self.longest_hold = max(self.longest_hold, time.perf_counter() - started)
+
+
+def write_as_the_bot(folder: Path, stop: threading.Event) -> float:
+    """Commits a small change 20 times a second. Returns the longest wait for the write lock."""
+    longest = 0.0
+    with closing(Store(folder)) as store:
+        while not stop.wait(0.05):
+            asked = time.perf_counter()
+            with store.transaction():
+                longest = max(longest, time.perf_counter() - asked)
+                store.notes.set("benchmark", asked)
+    return longest
 
 
 def measure(path: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder, closing(TimedStore(Path(folder))) as store:
-        started = time.process_time()
-        questions = import_files(store, [path]).counts["question"]
-        seconds = time.process_time() - started
+    stop = threading.Event()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(TimedStore(Path(folder))) as store,
+        ThreadPoolExecutor() as pool,
+    ):
+        bot = pool.submit(write_as_the_bot, Path(folder), stop)
+        started = time.thread_time()
+        by_clock = time.perf_counter()
+        try:
+            questions = import_files(store, [path]).counts["question"]
+        finally:
+            stop.set()
+        seconds = time.thread_time() - started
+        by_clock = time.perf_counter() - by_clock
     # Not getrusage, whose peak starts at the parent's.
     peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1000
     print(
-        f"| {path.suffix[1:]} | {path.stat().st_size / 1e6:.0f} | {questions:,} | {seconds:.2f} "
-        f"| {questions / seconds:,.0f} | {store.locked:.2f} ({store.locked_by_clock:.2f}) | {peak:.0f} |"
+        f"| {path.suffix[1:]} | {path.stat().st_size / 1e6:.0f} | {questions:,} | {seconds:.1f} ({by_clock:.1f}) "
+        f"| {store.longest_hold:.2f} | {bot.result():.2f} | {peak:.0f} |"
     )
 
 
@@ -108,15 +131,17 @@ def time_import(source: Path, scratch: Path) -> Iterator[Figure]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", type=Path, help="a folder with train.jsonl.gz, or one file to measure as it is")
-    path = parser.parse_args().path
+    parser.add_argument("--copies", type=int, nargs="+", default=SIZES, help="the sizes, in copies of the community")
+    arguments = parser.parse_args()
+    path = arguments.path
     if path.is_file():
         measure(path)
         return
-    print("| Format | MB | Questions | CPU s | Questions a second | Write lock, CPU s (clock s) | Peak MB |")
+    print("| Format | MB | Questions | CPU s (clock s) | Longest lock, s | Other writer's longest wait, s | Peak MB |")
     print("|---" * 7 + "|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         for name in ("community.jsonl", "community.csv"):
-            for size in SIZES:
+            for size in arguments.copies:
                 write(copies(path / "train.jsonl.gz", size), Path(folder, name))
                 # A process of its own, so that the peak is this import's.
                 subprocess.run([sys.executable, "-m", __spec__.name, Path(folder, name)], check=True)
