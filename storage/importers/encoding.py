@@ -1,6 +1,7 @@
 """Which encoding a CSV file is in. docs/importing.md has the comparison behind the detector and its limits."""
 
 import codecs
+import re
 from dataclasses import dataclass
 
 import chardet
@@ -19,6 +20,8 @@ SURE = (0.2, 1.1)
 SURE_OF_COMMON = {"cp1252": (0.01, 1.1), "gb18030": (0.055, 3.5)}
 # A few Chinese words often score as well in EUC-JP, in which spreadsheets do not save.
 WEIGHTS = {"euc_jis_2004": 0.25}
+# UTF-8's accents and quotation marks as Windows-1252 shows them, in a file that has rows in both.
+_MIXED = re.compile("Ã[\xa0-\xbf]|â€")
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def encoding_of(sample: bytes, given: GivenEncoding | None = None) -> str:
         alike = [name for name in scores if sample.decode(name, "replace") == text]
         rival = max((score for name, score in scores.items() if name not in alike), default=0)
         for name, (score, lead) in [*SURE_OF_COMMON.items(), (best, SURE)]:
-            if name in alike and scores[best] >= max(score, lead * rival):
+            if name in alike and scores[best] >= max(score, lead * rival) and not _MIXED.search(text):
                 return name
     likeliest = f" (the likeliest are {', '.join(ranked[:3])})" if best else ""
     raise ValueError(f'its encoding is not certain; name it with --encoding{likeliest}, or save it as "CSV UTF-8"')

@@ -51,7 +51,7 @@ def test_a_named_encoding_settles_one_file_that_is_utf_8_by_chance(load, store):
 
 
 @pytest.mark.parametrize("name", ["内分泌科主任", "José García", "Ольга Смирнова"])
-@pytest.mark.parametrize("rows", [3, 50])
+@pytest.mark.parametrize("rows", [1, 3, 50])
 def test_utf_8_with_a_row_in_another_encoding_is_refused(load, name, rows):
     lines = "id,role,name\n" + "".join(f"m{row},peer,{name}\n" for row in range(rows))
     with pytest.raises(CareRelayError, match="--encoding"):
