@@ -10,6 +10,7 @@ from bot.library import editing
 from bot.members import role_changes
 from bot.moderation import restore_check
 from bot.questions import answering, closing, waves
+from bot.runtime import problems
 
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
 REMEMBER_UPDATES = timedelta(days=2)
@@ -21,7 +22,7 @@ EVENTS = {
     "run-rejected": N_("🎓 {engine}: the live model stays. {reason}"),
     "run-skipped": N_("🎓 {engine}: not retrained. {reason}"),
     "run-failed": N_("⚠️ {engine}: retraining failed. {reason}"),
-    "daily-failed": N_("⚠️ The daily {job} failed. {reason}"),
+    **problems.WORDS,
 }
 
 
