@@ -24,7 +24,7 @@ NOISE = 0.03
 
 
 @dataclass(frozen=True)
-class Subject:
+class SyntheticSubject:
     department: str
     terms: list[str]
     centre: Vector
@@ -39,7 +39,7 @@ class Generator:
         self._start = datetime.now(UTC) - SPAN
         departments = resources.directory(store).ids
         self._subjects = [
-            Subject(
+            SyntheticSubject(
                 departments[number % len(departments)],
                 [term for _, term in entry.terms()],
                 self._encoder.embed_catalogue(entry.examples).mean(0),
@@ -90,10 +90,10 @@ class Generator:
     def _moment(self, share: float) -> datetime:
         return self._start + share * SPAN
 
-    def _text(self, subject: Subject, terms: int) -> str:
+    def _text(self, subject: SyntheticSubject, terms: int) -> str:
         return ", ".join(self._chance.choices(subject.terms, k=terms))
 
-    def _embed(self, subject: Subject, *texts: str) -> None:
+    def _embed(self, subject: SyntheticSubject, *texts: str) -> None:
         for text in texts:
             if text not in self._embedded:
                 self._embedded.add(text)

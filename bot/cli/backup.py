@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.core.clock import wall_clock
 from bot.settings import load_settings
+from engines.errors import CareRelayError
 from storage import backups, restoring
 from storage.locks import exclusively
 from storage.store import existing_store
@@ -17,6 +18,8 @@ def back_up(target: Path | None) -> None:
 
 def restore_backup(backup: Path) -> None:
     folder = load_settings().data
+    if not backup.is_file():
+        raise CareRelayError(f"There is no file {backup}. Nothing was changed.")
     with ExitStack() as locks:
         for name in ("serve", "worker", "train"):
             refusal = f"`carerelay {name}` is using {folder}. Stop it first."

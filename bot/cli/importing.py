@@ -20,7 +20,7 @@ from storage.importers.entries import KINDS
 from storage.importers.faults import printable
 from storage.importers.import_files import import_files
 from storage.importers.report import ImportReport
-from storage.store import Store
+from storage.store import Store, existing_store, store_for_reading
 
 MOST_NAMED = 10
 
@@ -33,7 +33,8 @@ def import_community(
     encoding: str | None = None,
     groups: Sequence[str] = (),
 ) -> None:
-    with closing(Store(load_settings().data)) as store:
+    folder = load_settings().data
+    with store_for_reading(folder) if dry_run else closing(Store(folder)) as store:
         report = import_files(store, files, dry_run, day_first, time_zone, encoding, groups)
         # A dry run has not stored the files' departments.
         listed = [*store.departments.all(), *report.departments]
@@ -91,7 +92,7 @@ def _warnings(report: ImportReport, directory: Directory) -> Iterator[str]:
 
 def list_invitations(bot: str | None = None) -> None:
     settings = load_settings()
-    with closing(Store(settings.data)) as store:
+    with existing_store(settings.data, "invite anyone to") as store:
         bot = _username(bot) if bot else store.notes.get("bot username") or _ask_telegram(settings)
         with store.transaction():
             invitations = store.members.invitations()

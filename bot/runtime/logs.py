@@ -34,5 +34,3 @@ def configure_logging(token: str | None) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("bot", "jobs"):
         logging.getLogger(package).setLevel(logging.INFO)
-    # It warns each time that a chore is still running when the next is due.
-    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)

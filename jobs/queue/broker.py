@@ -43,7 +43,8 @@ class Queue:
             self._huey: Huey = RedisHuey(NAME, connection_pool=pool, blocking=False, **options)
         else:
             config.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._huey = SqliteHuey(NAME, filename=str(config.data / "queue.db"), **options)
+            # Older SQLite can corrupt a write-ahead log that two processes checkpoint, and this file needs none.
+            self._huey = SqliteHuey(NAME, filename=str(config.data / "queue.db"), journal_mode="delete", **options)
         self._task = self._huey.task()(retrain)
 
     def announce(self, run: int) -> None:
