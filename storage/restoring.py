@@ -31,7 +31,7 @@ _CARRY_OVER = (
        WHERE now.revoked AND (now.id = members.id OR now.telegram_id = members.telegram_id))""",
     "INSERT OR IGNORE INTO bans SELECT person FROM current.bans",
     f"UPDATE threads SET state = 'withdrawn', needs_doctor = 0 WHERE id IN {_WITHDRAWN}",
-    f"UPDATE pings SET state = 'released' WHERE state = 'open' AND thread IN {_WITHDRAWN}",
+    f"UPDATE pings SET state = 'closed' WHERE state = 'open' AND thread IN {_WITHDRAWN}",
     f"""DELETE FROM answers WHERE (question, id) IN (SELECT question, CAST(replies.id AS TEXT)
         FROM replies JOIN threads ON threads.id = thread WHERE replies.id IN {_TAKEN_DOWN})""",
     f"""UPDATE replies SET retracted = 1, text = '', formatting = '[]', score = NULL, report = NULL

@@ -62,6 +62,8 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "reassign": chat_review.offer_helpers,
     "assign": chat_review.assign,
     "hide": as_button(question_actions.hide),
+    "unhide": as_button(question_actions.unhide),
+    "reopen": as_button(question_actions.reopen),
     "keep": as_button(question_actions.keep),
     "end": as_button(question_actions.close),
     "claim": queue.claim,
@@ -85,6 +87,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "pause": as_button(role_changes.pause),
     "resume": as_button(role_changes.resume),
     "revoke": as_button(role_changes.revoke),
+    "reinstate": as_button(role_changes.reinstate),
     "departments": doctor_departments.show,
     "department": doctor_departments.toggle,
     "set": community_settings.pressed,
@@ -114,4 +117,5 @@ def run_press(ctx: EngineContext, press: ButtonPress) -> str | None:
         arguments = _READERS[press.action].validate_python(press.arguments)
     except (KeyError, ValidationError):
         raise Refusal(OUT_OF_DATE) from None
-    return ACTIONS[press.action](ctx, press, *arguments)
+    with ctx.messenger.without_repeating(press.chat):
+        return ACTIONS[press.action](ctx, press, *arguments)

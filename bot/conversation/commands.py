@@ -1,18 +1,18 @@
 """The commands. This one table drives their handling, /help and Telegram's menu."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Set
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.conversation import new_questions
-from bot.core.context import WriteContext
+from bot.conversation import cancelling, new_questions
+from bot.core.context import ReadContext, WriteContext
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Button, Line, Message, bold, italic
 from bot.core.permissions import Refusal
-from bot.core.translation import N_
+from bot.core.translation import N_, Translate
 from bot.library import searching
 from bot.matching.live_engines import EngineContext
-from bot.members import applying, availability, invitations, journey, privacy, role_changes, welcome
+from bot.members import availability, invitations, journey, privacy, role_changes, welcome
 from bot.moderation import (
     chat_review,
     community_settings,
@@ -33,7 +33,9 @@ class Command:
     description: str
     where: Literal["private", "group", "anywhere"] = "private"
     who: Literal["everyone", "helpers", "moderators"] = "everyone"
-    """Whose /help lists it. Each use case checks the sender itself."""
+    """Whose /help and menu list it. Each use case checks the sender itself."""
+    acts: bool = False
+    """Whether it changes something with no further word. Anybody can make a link, so a link never runs it."""
 
     def works_in(self, private: bool) -> bool:
         return self.where in ("anywhere", "private" if private else "group")
@@ -42,11 +44,13 @@ class Command:
 def _help(ctx: WriteContext, incoming: IncomingMessage) -> None:
     _ = ctx.i18n.for_reader(incoming.sender)
     person = incoming.sender.id if incoming.sender else 0
-    sections = {"everyone": _("I pass health questions to people who can help. I give no medical advice myself.")}
-    if incoming.private and ctx.roles.role_of(person):
-        sections["helpers"] = _("As a helper")
-    if incoming.private and person in ctx.roles.moderators():
-        sections["moderators"] = _("As a moderator")
+    titles = {
+        "everyone": _("I pass health questions to people who can help. I give no medical advice myself."),
+        "helpers": _("As a helper"),
+        "moderators": _("As a moderator"),
+    }
+    audiences = _audiences(ctx, person) if incoming.private else {"everyone"}
+    sections = {who: title for who, title in titles.items() if who in audiences}
     lines: list[Line | str] = []
     for who, title in sections.items():
         lines.append(bold(title))
@@ -61,35 +65,54 @@ def _help(ctx: WriteContext, incoming: IncomingMessage) -> None:
     )
 
 
-COMMANDS = {
+def _start(ctx: EngineContext, incoming: IncomingMessage) -> None:
+    """Welcomes someone. If they came by a link that names a command, it goes on with that command."""
+    name = incoming.text
+    command = COMMANDS.get(name) if name != "start" else None
+    if command is None or not ctx.store.people[incoming.chat].saw_terms:
+        welcome.start(ctx, incoming)
+    if command and command.acts:
+        _ = ctx.i18n.for_reader(incoming.sender)
+        ctx.messenger.reply(incoming, Message([_("You can send that here:"), f"/{name} — {_(command.description)}"]))
+    elif command:
+        run_command(ctx, replace(incoming, command=name, text=""))
+
+
+COMMANDS: dict[str, Command] = {
     "ask": Command(new_questions.prompt_for_question, N_("Ask a health question"), "anywhere"),
     "help": Command(_help, N_("What I can do"), "anywhere"),
     "faq": Command(searching.search, N_("Search the answers that clinicians have approved"), "anywhere"),
-    "start": Command(welcome.start, N_("The welcome and the terms")),
+    "start": Command(_start, N_("The welcome and the terms")),
     "apply": Command(welcome.apply, N_("Offer to help, as a clinician, patient or carer")),
-    "cancel": Command(applying.cancel, N_("Stop filling in an application")),
+    "cancel": Command(cancelling.cancel, N_("Stop what you are filling in"), acts=True),
     "learning": Command(welcome.ask_consent, N_("Choose whether I learn from your messages")),
     "journey": Command(journey.show, N_("Say which stage you are at")),
     "language": Command(welcome.offer_languages, N_("Choose my language")),
     "privacy": Command(privacy.explain, N_("What I keep about you")),
     "mydata": Command(privacy.send_personal_data, N_("Get a copy of your data")),
     "forget": Command(privacy.offer_to_forget, N_("Erase your data")),
-    "offers": Command(groups.toggle_offers, N_("Turn my offers of help in groups off or on"), "anywhere"),
+    "offers": Command(groups.toggle_offers, N_("Turn my offers of help in groups off or on"), "anywhere", acts=True),
     "queue": Command(queue.show_queue, N_("Questions waiting for an answer"), who="helpers"),
-    "pause": Command(availability.pause, N_("Take a break from questions"), who="helpers"),
-    "resume": Command(availability.resume, N_("Get questions again"), who="helpers"),
+    "pause": Command(availability.pause, N_("Take a break from questions"), who="helpers", acts=True),
+    "resume": Command(availability.resume, N_("Get questions again"), who="helpers", acts=True),
     "hours": Command(availability.set_hours, N_("Set your quiet hours"), who="helpers"),
-    "wake": Command(availability.toggle_waking, N_("Let me wake you for emergencies, or not"), who="helpers"),
+    "wake": Command(
+        availability.toggle_waking, N_("Let me wake you for emergencies, or not"), who="helpers", acts=True
+    ),
     "departments": Command(doctor_departments.show_own, N_("Change your departments"), who="helpers"),
-    "name": Command(availability.toggle_name, N_("Show or hide your name on answers"), who="helpers"),
+    "name": Command(availability.toggle_name, N_("Show or hide your name on answers"), who="helpers", acts=True),
     "cap": Command(availability.set_cap, N_("How many open questions you can hold"), who="helpers"),
-    "digest": Command(availability.toggle_digest, N_("One list a day instead of pings, or back"), who="helpers"),
+    "digest": Command(
+        availability.toggle_digest, N_("One list a day instead of pings, or back"), who="helpers", acts=True
+    ),
     "reads": Command(availability.set_languages, N_("Name the languages that you read"), who="helpers"),
-    "review": Command(chat_review.show_review, N_("What needs a moderator now"), who="moderators"),
+    "review": Command(
+        chat_review.show_review, N_("What needs a moderator now, or one question by its number"), who="moderators"
+    ),
     "duty": Command(duty.set_duty, N_("Set the hours when alerts come to you first"), who="moderators"),
     "console": Command(console_link.send_console_link, N_("Get a link to the console"), who="moderators"),
     "settings": Command(community_settings.show, N_("The community's settings"), who="moderators"),
-    "retrain": Command(retraining.retrain_command, N_("Retrain the models now"), who="moderators"),
+    "retrain": Command(retraining.retrain_command, N_("Retrain the models now"), who="moderators", acts=True),
     "setup": Command(groups.set_up, N_("Turn me on or off in a group"), "group", "moderators"),
     "noticing": Command(groups.set_noticing, N_("Offer help unasked in a group: on or off"), "group", "moderators"),
     "people": Command(people.list_people, N_("Helpers, moderators and applications"), who="moderators"),
@@ -114,3 +137,23 @@ def run_command(ctx: EngineContext, incoming: IncomingMessage) -> None:
         _ = ctx.i18n.for_reader(incoming.sender)
         link = Button(_("Open our chat"), url=ctx.bot.link(incoming.command or ""))
         ctx.messenger.reply(incoming, Message([_("That works in our private chat.")], [[link]], silent=True))
+
+
+def menu(audiences: Set[str], private: bool, _: Translate) -> list[tuple[str, str]]:
+    return [
+        (name, _(one.description)) for name, one in COMMANDS.items() if one.who in audiences and one.works_in(private)
+    ]
+
+
+def sync_menu(ctx: WriteContext, id: int) -> None:
+    """Gives someone a menu of their own, if their roles or chosen language make it differ from everybody's."""
+    person = ctx.store.people.get(id)
+    if person and person.reachable:
+        audiences = _audiences(ctx, id)
+        is_own = len(audiences) > 1 or person.chosen_language
+        ctx.messenger.set_menu(id, menu(audiences, True, ctx.i18n.for_reader(id)) if is_own else [])
+
+
+def _audiences(ctx: ReadContext, person: int) -> set[str]:
+    belongs = {"everyone": True, "helpers": ctx.roles.role_of(person), "moderators": person in ctx.roles.moderators()}
+    return {audience for audience, does in belongs.items() if does}

@@ -62,6 +62,8 @@ def _handle_message(ctx: EngineContext, incoming: IncomingMessage) -> None:
     if incoming.private and incoming.sender:
         ctx.register(incoming.sender)
         reachability.set_reachable(ctx, incoming.chat, True)
+        # An import or the settings may have changed their roles.
+        ctx.changes.people.add(incoming.chat)
     else:
         ctx.store.outbox.retry_failed(incoming.chat, ctx.clock())
     incoming = meant_by_ask(ctx.store, incoming)

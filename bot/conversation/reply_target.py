@@ -15,7 +15,7 @@ from storage.tables.outbox import MessageKind, Post
 from storage.tables.replies import Reply
 from storage.tables.threads import Thread
 
-_PROMPTS = (
+PROMPTS = (
     MessageKind.ASK_PROMPT,
     MessageKind.ANSWER_PROMPT,
     MessageKind.MESSAGE_PROMPT,
@@ -68,7 +68,7 @@ def pending_prompt(ctx: ReadContext, incoming: IncomingMessage) -> Target:
         is_anothers = post.kind == MessageKind.ASK_PROMPT and post.subject != incoming.person
         # A setting is asked for without being wanted, so it counts only while it is the newest message.
         is_overtaken = post.kind == MessageKind.SETTING_PROMPT and place > 0
-        if post.kind in _PROMPTS and is_fresh and not (is_anothers or is_overtaken):
+        if post.kind in PROMPTS and is_fresh and not (is_anothers or is_overtaken):
             return _of_post(ctx.store, post)
     return Target()
 

@@ -1,7 +1,8 @@
 """Puts messages in the outbox."""
 
 import secrets
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Literal, NamedTuple
@@ -17,6 +18,7 @@ from storage.tables.replies import Attachment
 from storage.tables.threads import Thread
 
 SECOND_TAP_WITHIN = timedelta(minutes=1)
+MOST_REPEATED = 4
 # The kinds whose subject is itself something that can be erased.
 _SUBJECTS: dict[MessageKind, Literal["person", "alert"]] = {
     **dict.fromkeys(
@@ -168,13 +170,27 @@ class Messenger:
         if post := self.store.outbox.at(press.chat, press.message):
             self.rewrite(post, message)
 
-    def is_newest(self, chat: int, kind: MessageKind, subject: int, thread: int | None = None) -> bool:
-        """Returns whether such a message is the last in a chat, so that a second tap need not send it again."""
-        last = self.store.outbox.newest_in(chat)
-        if last is None or (last.kind, last.subject, last.thread) != (kind, subject, thread):
-            return False
-        is_fresh = last.written_at is not None and self.clock() - last.written_at < SECOND_TAP_WITHIN
-        return is_fresh and not (last.message and self.store.handled_messages.any_after(chat, last.message))
+    @contextmanager
+    def without_repeating(self, chat: int) -> Iterator[None]:
+        """Drops what the block sends to a chat if the very same messages were the last thing said there, just now."""
+        outbox = self.store.outbox
+        newest = outbox.newest_in(chat, MOST_REPEATED)
+        yield
+        added = [post for post in outbox.newest_in(chat, MOST_REPEATED) if not newest or post.id > newest[0].id]
+        earlier = newest[: len(added)]
+        if added and list(map(_content, added)) == list(map(_content, earlier)) and self._is_last_word(earlier[-1]):
+            for post in added:
+                outbox.remove(post)
+
+    def _is_last_word(self, post: Post) -> bool:
+        is_fresh = post.written_at is not None and self.clock() - post.written_at < SECOND_TAP_WITHIN
+        is_answered = post.message and self.store.handled_messages.any_after(post.chat, post.message)
+        return is_fresh and post.delivery in ("pending", "delivered") and not is_answered
+
+    def set_menu(self, chat: int, commands: Sequence[tuple[str, str]], kind: MessageKind = MessageKind.MENU) -> None:
+        """Gives a private chat its own command menu. With no commands, it has everybody's again."""
+        if commands or kind != MessageKind.MENU or self.store.outbox.about(kind, chat):
+            self._queue(Post(chat=chat, kind=kind, subject=chat), [{"menu": list(commands)}])
 
     def tell_moderators(
         self,
@@ -184,3 +200,7 @@ class Messenger:
     ) -> None:
         for moderator in self.roles.moderators():
             self.send(moderator, words(self.i18n.for_reader(moderator)), kind, subject)
+
+
+def _content(post: Post) -> tuple[object, ...]:
+    return post.kind, post.subject, post.thread, post.digest

@@ -108,6 +108,11 @@ def release(ctx: WriteContext, alert: Alert) -> None:
     alerts.announce(ctx, alert)
 
 
+def reopen(ctx: WriteContext, alert: Alert) -> None:
+    ctx.store.alerts.update(alert, closed=False, closed_at=None, taken_by=None)
+    release(ctx, alert)
+
+
 def release_orphaned(ctx: WriteContext) -> None:
     """Releases the alerts whose owners are no longer moderators, however that came about."""
     for alert in ctx.store.alerts.all_open():

@@ -44,7 +44,7 @@ def mark_false(ctx: WriteContext, moderator: int, id: int, revision: int) -> str
     """
     alert = permissions.existing(ctx.store.alerts.get(id))
     if alert.false_alarm:
-        raise Refusal(N_("This is already marked as a false alarm."))
+        return N_("This is already marked as a false alarm.")
     if alert.taken_by != moderator and alert.taken_by in ctx.roles.moderators():
         raise Refusal(taking.ALREADY_TAKEN)
     if revision != alert.revision:

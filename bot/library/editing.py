@@ -207,16 +207,13 @@ def _published(store: Store, id: int) -> LibraryEntry:
 
 def _prompt(ctx: WriteContext, person: int, draft: LibraryEntry, part: EntryPart, complaint: str = "") -> None:
     kind, words = _PROMPTS[part]
-    if complaint or not ctx.messenger.is_newest(person, kind, draft.id):
-        message = Message([complaint, ctx.i18n.translate(words, person)], asks_for_reply=True)
-        ctx.messenger.send(person, message, kind, draft.id, anew=True)
+    message = Message([complaint, ctx.i18n.translate(words, person)], asks_for_reply=True)
+    ctx.messenger.send(person, message, kind, draft.id, anew=True)
 
 
 def _preview(ctx: WriteContext, person: int, draft: LibraryEntry) -> None:
-    is_shown = ctx.messenger.is_newest(person, MessageKind.ENTRY, draft.id)
     ctx.messenger.rewrite_all(MessageKind.ENTRY, draft.id, lambda chat: keepers_message(ctx, draft, chat))
-    if not is_shown:
-        ctx.messenger.send(person, keepers_message(ctx, draft, person), MessageKind.ENTRY, draft.id, anew=True)
+    ctx.messenger.send(person, keepers_message(ctx, draft, person), MessageKind.ENTRY, draft.id, anew=True)
 
 
 def _quotes_a_patient(store: Store, draft: LibraryEntry) -> bool:

@@ -73,7 +73,7 @@ class FreeHelpers:
         spent = {thread.asker, *(one.sender for one in replies if one.kind == "answer" and one.delivery != "refused")}
         again = ("covered", "released") if thread.urgent else ("covered",)
         for helper, last in {ping.helper: ping for ping in pings}.items():
-            was_interrupted = last.state in ("cancelled", "paused") or self._can_now_arrive(last)
+            was_interrupted = last.state in ("cancelled", "paused", "closed") or self._can_now_arrive(last)
             may_repeat = last.role == "doctor" and last.state in again and times[helper] < MOST_PINGS_PER_THREAD
             if not (was_interrupted or may_repeat):
                 spent.add(helper)

@@ -38,12 +38,13 @@ def begin(ctx: WriteContext, press: ButtonPress, role: HelperRole) -> None:
     _prompt(ctx, ctx.store.applications.add(application))
 
 
-def cancel(ctx: WriteContext, incoming: IncomingMessage) -> None:
-    application = ctx.store.applications.undecided(incoming.chat)
+def cancel(store: Store, person: int) -> bool:
+    """Drops the application that they are filling in. Returns whether there was one."""
+    application = store.applications.undecided(person)
     if application is None or application.state != "filling":
-        raise Refusal(N_("There is nothing to cancel. To withdraw a question, use the button on its card."))
-    ctx.store.applications.remove(application)
-    ctx.messenger.reply(incoming, ctx.i18n.translate(N_("Application cancelled."), incoming.sender))
+        return False
+    store.applications.remove(application)
+    return True
 
 
 def form_state(ctx: ReadContext, person: int) -> FormState:
@@ -76,11 +77,13 @@ def take_choice(ctx: WriteContext, press: ButtonPress, step_name: str, place: in
     _record(ctx, application, value)
 
 
-def pick_department(ctx: WriteContext, press: ButtonPress, page: int, key: str) -> None:
-    """Ticks or unticks a department. With no key, it only turns the page."""
+def pick_department(ctx: WriteContext, press: ButtonPress, page: int, key: str, wanted: bool) -> None:
+    """Ticks or unticks a department, as the button says. With no key, it only turns the page."""
     application = _at_step(ctx.store, press, DEPARTMENTS.name)
     if key:
-        picked = set(application.fields.get("departments", [])) ^ {department_with_key(ctx.departments, key)}
+        before = set(application.fields.get("departments", []))
+        chosen = {department_with_key(ctx.departments, key)}
+        picked = before | chosen if wanted else before - chosen
         ctx.store.applications.update(application, fields=application.fields | {"departments": sorted(picked)})
     ctx.messenger.replace_pressed(press, _department_picker(ctx, application, page))
 
@@ -134,7 +137,8 @@ def _department_picker(ctx: ReadContext, application: Application, page: int) ->
     directory = ctx.departments
     picked = application.fields.get("departments", [])
     choices = [
-        button("✓ " * (id in picked) + _(directory.label(id)), "pick", page, short_key(id)) for id in directory.ids
+        button("✓ " * (id in picked) + _(directory.label(id)), "pick", page, short_key(id), int(id not in picked))
+        for id in directory.ids
     ]
-    rows = paged(choices, page, lambda arrow, other: button(arrow, "pick", other, ""))
+    rows = paged(choices, page, lambda arrow, other: button(arrow, "pick", other, "", 0))
     return Message([_(DEPARTMENTS.prompt)], [*rows, [button(_("Done"), "picked")]])

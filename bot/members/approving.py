@@ -13,7 +13,7 @@ from bot.core.permissions import Refusal
 from bot.core.translation import N_, Translate
 from bot.members.application_form import FORMS
 from bot.members.journey import stages_reaching
-from bot.members.role_changes import WELCOME, take_questions_from
+from bot.members.role_changes import take_questions_from, welcome_for
 from engines.records import Member
 from storage.tables.accounts import Application
 from storage.tables.outbox import MessageKind
@@ -32,6 +32,9 @@ def decide_pressed(ctx: WriteContext, press: ButtonPress, id: int, approve: bool
 
 def decide(ctx: WriteContext, moderator: int, id: int, approve: bool) -> str:
     application = permissions.existing(ctx.store.applications.get(id))
+    outcome = N_("Approved.") if approve else N_("Declined.")
+    if application.state == ("approved" if approve else "declined"):
+        return outcome
     if application.state != "submitted":
         raise Refusal(N_("That application has already been decided."))
     if approve and ctx.store.people.is_banned(application.person):
@@ -40,11 +43,12 @@ def decide(ctx: WriteContext, moderator: int, id: int, approve: bool) -> str:
     log_action(ctx, moderator, "approve" if approve else "decline", person=application.person)
     if approve:
         _enrol(ctx, application)
-    words = WELCOME if approve else N_("Thank you for offering. The moderators did not approve your application.")
+    declined = N_("Thank you for offering. The moderators did not approve your application.")
+    words = welcome_for(ctx.store.people[application.person], ctx.clock()) if approve else declined
     ctx.messenger.send(application.person, ctx.i18n.for_reader(application.person)(words))
     for post in ctx.store.outbox.about(MessageKind.APPLICATION, application.id):
         ctx.messenger.rewrite(post, summary(ctx, application, ctx.i18n.for_reader(post.chat)))
-    return N_("Approved.") if approve else N_("Declined.")
+    return outcome
 
 
 def show_applications(ctx: WriteContext, incoming: IncomingMessage) -> None:
@@ -93,4 +97,5 @@ def _enrol(ctx: WriteContext, application: Application) -> None:
         record["stages"] = [{"stage": stage.stage} for stage in stages_reaching(ctx, member, fields["stage"])]
     ctx.store.members.approve(Member.model_validate(record))
     ctx.store.people.update(person, quiet_hours=fields["quiet_hours"], named=fields["named"])
+    ctx.changes.people.add(person.id)
     ctx.changes.dispatch_due = True

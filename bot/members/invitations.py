@@ -27,10 +27,15 @@ def list_invitations(ctx: WriteContext, incoming: IncomingMessage) -> None:
 
 
 def accept(ctx: WriteContext, incoming: IncomingMessage) -> None:
+    secret = incoming.text.removeprefix(PREFIX)
+    own = ctx.store.members.of_person(incoming.chat)
+    if own and own.role != "patient" and not ctx.store.members.is_invitation(secret):
+        # They have opened their link a second time.
+        return
     if ctx.roles.role_of(incoming.chat):
         raise Refusal(N_("You are a helper already, so that invitation is still unused."))
     try:
-        member = ctx.store.members.bind(incoming.text.removeprefix(PREFIX), incoming.chat)
+        member = ctx.store.members.bind(secret, incoming.chat)
     except ValueError:
         raise Refusal(N_("Your account already belongs to another imported member. Please ask a moderator.")) from None
     if member is None:

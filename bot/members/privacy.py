@@ -69,6 +69,7 @@ def forget(ctx: EngineContext, press: ButtonPress, person: int) -> str:
     for reply in store.replies.visible_by(person):
         if store.threads[reply.thread].state == "open":
             retracting.take_down(ctx, reply, hidden=False)
+    had_own_menu = bool(store.outbox.about(MessageKind.MENU, person))
     touched = ctx.changes.threads | store.erasure.forget(person, ctx.clock())
     ctx.changes.threads = {number for number in touched if store.threads.get(number)}
     ctx.recent.forget(person)
@@ -76,6 +77,8 @@ def forget(ctx: EngineContext, press: ButtonPress, person: int) -> str:
     for alert in store.alerts.all_open():
         alerts.show(ctx, alert)
     ctx.messenger.send(person, farewell, MessageKind.FAREWELL)
+    if had_own_menu:
+        ctx.messenger.set_menu(person, [], MessageKind.FAREWELL)
     return N_("Erased.")
 
 

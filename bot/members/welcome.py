@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from babel import Locale
 
-from bot.core.context import WriteContext
+from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.outgoing import Line, Message, bold, button, italic
 from bot.core.permissions import OUT_OF_DATE, Refusal
 from bot.core.translation import N_, Translate
 from bot.members import applying, invitations
+from storage.store import Store
 from storage.tables.accounts import Account
 
 
@@ -22,7 +23,7 @@ def start(ctx: WriteContext, incoming: IncomingMessage) -> None:
     ctx.changes.dispatch_due = True
     lines: list[Line | str] = [
         bold(_("Welcome to CareRelay.")),
-        _("Write your health question here, and I will pass it to this community's doctors without your name."),
+        _(_greeting(ctx, person.id)),
         bold(_("The terms")),
         ctx.i18n.translate(
             N_("• This is not an emergency service. If it is urgent, call {emergency}."), incoming.sender
@@ -33,8 +34,8 @@ def start(ctx: WriteContext, incoming: IncomingMessage) -> None:
         _("• Helpers keep what they read to themselves."),
         _("• /privacy says what is kept, and how to erase it."),
         ctx.policy.terms,
-        _("You are an approved helper, so questions will come here. Set quiet hours with /hours.")
-        if ctx.roles.role_of(person.id)
+        _("/help lists everything, and /ask puts a question of your own.")
+        if _is_a_helper(ctx.store, person.id)
         else _("Clinician, patient or carer? Send /apply to help others. /help lists everything."),
         italic("" if ctx.roles.moderators() else _no_moderator(person, _)),
     ]
@@ -42,8 +43,20 @@ def start(ctx: WriteContext, incoming: IncomingMessage) -> None:
     if not person.consent_asked:
         ctx.store.people.update(person, consent_asked=True)
         ctx.messenger.reply(incoming, _consent_question(_))
-    if incoming.text == "apply":
-        applying.offer_roles(ctx, incoming)
+
+
+def _greeting(ctx: ReadContext, person: int) -> str:
+    if ctx.roles.role_of(person):
+        return N_("You are an approved helper, so questions will come here. Set quiet hours with /hours.")
+    if _is_a_helper(ctx.store, person):
+        return N_("Thank you for joining as a helper. Questions will come here once a moderator has approved you.")
+    return N_("Write your health question here, and I will pass it to this community's doctors without your name.")
+
+
+def _is_a_helper(store: Store, person: int) -> bool:
+    """Returns whether they are one, or are waiting to be approved."""
+    member = store.members.of_person(person)
+    return member is not None and member.role != "patient" and not store.members.is_revoked(member.id)
 
 
 def apply(ctx: WriteContext, incoming: IncomingMessage) -> None:
@@ -92,4 +105,5 @@ def choose_language(ctx: WriteContext, press: ButtonPress, tag: str) -> None:
     if tag and tag not in ctx.i18n.catalogues.languages:
         raise Refusal(OUT_OF_DATE)
     ctx.store.people.update(ctx.register(press.sender), chosen_language=tag or None)
+    ctx.changes.people.add(press.sender.id)
     ctx.messenger.replace_pressed(press, ctx.i18n.translate(N_("I will use this language."), press.sender))

@@ -1,5 +1,6 @@
 """Reviewing from Telegram, for a moderator with only a phone."""
 
+import re
 from collections.abc import Callable
 
 from bot.core import permissions
@@ -17,8 +18,10 @@ from bot.matching.live_engines import EngineContext
 from bot.members import approving
 from bot.moderation import direct_messages, duty, holding, question_actions, restore_check
 from bot.moderation.worklist import worklist
-from bot.questions.messages.moderator_summary import send_summary, summary_message
+from bot.questions.messages.moderator_summary import send_summary
+from storage.store import Store
 from storage.tables.outbox import MessageKind
+from storage.tables.threads import Thread
 
 MOST_SHOWN = 8
 
@@ -31,8 +34,12 @@ def as_button(action: Callable[[EngineContext, int, int], str]) -> Callable[[Eng
 
 
 def show_review(ctx: EngineContext, incoming: IncomingMessage) -> None:
+    """Sends what needs a moderator, or with a question's number, that question's summary."""
     moderator = permissions.require_moderator(ctx, incoming.sender)
     _ = ctx.i18n.for_reader(incoming.sender)
+    if incoming.text:
+        send_summary(ctx, _thread_named(ctx.store, incoming.text), [moderator])
+        return
     items = worklist(ctx)
     if is_on_hold(ctx.store):
         ctx.messenger.reply(incoming, restore_check.request_message(ctx, _))
@@ -54,13 +61,17 @@ def show_review(ctx: EngineContext, incoming: IncomingMessage) -> None:
                 moderator, keepers_message(ctx, item.entry, moderator), MessageKind.ENTRY, item.entry.id, anew=True
             )
         elif item.thread:
-            message = summary_message(ctx, item.thread, _)
-            ctx.messenger.send(
-                moderator, message, MessageKind.SUMMARY, item.thread.id, thread=item.thread.id, anew=True
-            )
+            send_summary(ctx, item.thread, [moderator])
     behind = _("Waiting behind these: {count}.").format(count=len(items) - MOST_SHOWN) if items[MOST_SHOWN:] else ""
     lines = [behind if items or is_on_hold(ctx.store) else _("Nothing needs you now."), *duty.gap_lines(ctx, moderator)]
     ctx.messenger.reply(incoming, Message(lines, silent=bool(items)))
+
+
+def _thread_named(store: Store, text: str) -> Thread:
+    number = re.fullmatch(r"[#＃]?\s*(\d{1,12})", text)
+    if number and (thread := store.threads.get(int(number[1]))):
+        return thread
+    raise Refusal(N_("I have no such question. Send /review alone, or with a number, like /review 12."))
 
 
 def offer_helpers(ctx: EngineContext, press: ButtonPress, number: int, page: int) -> None:
@@ -115,5 +126,5 @@ def report(ctx: WriteContext, press: ButtonPress, id: int) -> str:
         return N_("Thank you. A moderator has already looked at this answer.")
     if reply.report is None:
         ctx.store.replies.update(reply, report="open")
-        send_summary(ctx, thread)
+        send_summary(ctx, thread, ctx.roles.moderators())
     return N_("Thank you. The moderators will look at it.")

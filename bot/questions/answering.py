@@ -30,10 +30,9 @@ NOT_THEIRS = N_("Not sent: that question was withdrawn, or is now with other hel
 
 def prompt_for_answer(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     ping, thread = permissions.own_ping(ctx, press, id, may_be_solved=True)
-    if not ctx.messenger.is_newest(ping.helper, MessageKind.ANSWER_PROMPT, 0, thread.id):
-        words = N_("Write your answer to #{number} as a reply to this message.")
-        message = Message([ctx.i18n.translate(words, press.sender, number=thread.id)], asks_for_reply=True)
-        ctx.messenger.send(ping.helper, message, MessageKind.ANSWER_PROMPT, thread=thread.id)
+    words = N_("Write your answer to #{number} as a reply to this message.")
+    message = Message([ctx.i18n.translate(words, press.sender, number=thread.id)], asks_for_reply=True)
+    ctx.messenger.send(ping.helper, message, MessageKind.ANSWER_PROMPT, thread=thread.id)
 
 
 def pass_ping(ctx: WriteContext, press: ButtonPress, id: int) -> str:
@@ -217,7 +216,7 @@ def _count(ctx: EngineContext, thread: Thread, reply: Reply) -> None:
 
 def _end_pings_after(ctx: WriteContext, thread: Thread, reply: Reply) -> None:
     for ping in ctx.store.pings.of_thread(thread.id):
-        if ping.helper == reply.sender and ping.state in ("open", "covered", "released", "paused"):
+        if ping.helper == reply.sender and ping.state in ("open", "covered", "released", "closed", "paused"):
             waves.end_pings(ctx, [ping], "answered")
         elif ping.state == "open" and reply.role in ("doctor", ping.role):
             waves.end_pings(ctx, [ping], "covered")

@@ -48,7 +48,7 @@ def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, o
     ctx.store.threads.add(thread)
     ctx.changes.touch(thread.id)
     if office:
-        send_summary(ctx, thread)
+        send_summary(ctx, thread, ctx.roles.moderators())
     else:
         waves.restart(ctx, thread)
     return thread

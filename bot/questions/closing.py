@@ -77,4 +77,4 @@ def close_idle(ctx: WriteContext) -> None:
 def end(ctx: WriteContext, thread: Thread, state: Closure) -> None:
     ctx.store.threads.update(thread, state=state)
     waves.stop(ctx, thread)
-    waves.end_pings(ctx, ctx.store.pings.open_in(thread.id), "released")
+    waves.end_pings(ctx, ctx.store.pings.open_in(thread.id), "closed")

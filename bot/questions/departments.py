@@ -42,10 +42,11 @@ def route_again(ctx: EngineContext, thread: Thread) -> None:
 
 
 def correct(ctx: EngineContext, thread: Thread, department: str, person: int) -> str:
+    is_news = ctx.store.history[thread.question].department != department or thread.department != department
     ctx.store.history.amend(thread.question, department=department)
     ctx.store.threads.update(thread, suggestions=[], active_at=ctx.clock())
     move(ctx, thread, department, person)
-    if person in ctx.roles.moderators() and person != thread.asker:
+    if is_news and person in ctx.roles.moderators() and person != thread.asker:
         log_action(ctx, person, "reroute", thread=thread.id, detail=department)
     return N_("Thank you. The department is set.")
 

@@ -3,7 +3,7 @@
 from bot.core import permissions
 from bot.core.events import ButtonPress
 from bot.core.messenger import askers_place
-from bot.core.outgoing import Message, naming, of_person
+from bot.core.outgoing import Message, bold, naming, of_person, quote
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
@@ -49,3 +49,23 @@ def take_down(ctx: EngineContext, reply: Reply, hidden: bool) -> None:
         ctx.messenger.send_to(
             place, notice, MessageKind.CORRECTION, reply.id, thread=thread.id, priority=Priority.CORRECTION, anew=True
         )
+
+
+def put_back(ctx: EngineContext, reply: Reply) -> None:
+    """Undoes a moderator's hiding. A reply that was held, or rejected, waits for its review again."""
+    thread = ctx.store.threads[reply.thread]
+    review = "held" if reply.review == "rejected" else reply.review
+    ctx.store.replies.update(reply, retracted=False, hidden=False, review=review)
+    ctx.changes.touch(thread.id)
+    if review == "held" or reply.delivery != "delivered":
+        return
+    answering.confirm_delivery(ctx, reply)
+    _ = ctx.i18n.for_reader(thread.asker)
+    for post in ctx.store.outbox.about(MessageKind.CORRECTION, reply.id):
+        ctx.messenger.rewrite(post, _("An answer to #{number} was removed for a while.").format(number=thread.id))
+    news = _("A moderator has put back the answer to #{number} from {who}:")
+    title = bold(news.format(number=thread.id, who=attribution(reply, _, signed=False)))
+    # With its words, since the author's own message in a group was deleted.
+    notice = Message([title, quote(reply.content, of_person(reply.sender))])
+    place = askers_place(thread, reply.private)
+    ctx.messenger.send_to(place, notice, MessageKind.CORRECTION, reply.id, thread=thread.id, anew=True)

@@ -8,6 +8,7 @@ from bot.questions.messages.card import card, priority_of
 from bot.questions.messages.follow_up import follow_up_message, follow_up_receipt
 from bot.questions.messages.moderator_summary import summary_message
 from bot.questions.messages.ping import is_readable, is_shown_in_ping, ping_message
+from bot.questions.scoring import all_score_low
 from storage.store import Store
 from storage.tables.outbox import MessageKind, Priority
 from storage.tables.replies import Reply
@@ -103,16 +104,19 @@ def sync_replies(ctx: WriteContext, thread: Thread) -> None:
 
 
 def sync_summaries(ctx: WriteContext, thread: Thread) -> None:
-    store = ctx.store
+    """Keeps moderators' summaries up to date, and sends a score card if the thread has only low-scoring answers."""
+    outbox = ctx.store.outbox
     moderators = ctx.roles.moderators()
-    answered = store.replies.answers_in(thread.id) or store.outbox.about(MessageKind.SCORES, thread.id)
-    # Patients never see scores, even when they are moderators.
-    for moderator in set(moderators) - {thread.asker} if answered else ():
-        message = summary_message(ctx, thread, ctx.i18n.for_reader(moderator), silent=True)
-        ctx.messenger.send(moderator, message, MessageKind.SCORES, thread.id, thread=thread.id)
-    for post in store.outbox.about(MessageKind.SUMMARY, thread.id):
+    for post in outbox.about(MessageKind.SUMMARY, thread.id):
         if post.part == 0 and post.chat in moderators:
             ctx.messenger.rewrite(post, summary_message(ctx, thread, ctx.i18n.for_reader(post.chat)))
+    is_needed = thread.state == "open" and not thread.reviewed and all_score_low(ctx, thread)
+    shown_to = {post.chat for post in outbox.about(MessageKind.SCORES, thread.id)}
+    # Patients are sent no scores, even when they are moderators.
+    for moderator in set(moderators) - {thread.asker}:
+        if is_needed or moderator in shown_to:
+            message = summary_message(ctx, thread, ctx.i18n.for_reader(moderator), silent=True)
+            ctx.messenger.send(moderator, message, MessageKind.SCORES, thread.id, thread=thread.id)
 
 
 def _reviewers_shown(store: Store, reply: Reply) -> set[int]:

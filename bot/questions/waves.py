@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from bot.core.context import WriteContext
-from bot.questions.messages.moderator_summary import summary_message
+from bot.questions.messages.moderator_summary import send_summary
 from storage.tables.outbox import MessageKind
 from storage.tables.threads import Ping, PingState, Thread, Waiting
 
@@ -95,9 +95,7 @@ def report_waiting(ctx: WriteContext, thread: Thread, why: Waiting) -> None:
         )
         words = f"{news} {advice}".format(number=thread.id, emergency=ctx.i18n.emergency_number(_))
         ctx.messenger.tell_asker(thread, words)
-    for moderator in _moderators_to_tell(ctx, thread):
-        summary = summary_message(ctx, thread, ctx.i18n.for_reader(moderator))
-        ctx.messenger.send(moderator, summary, MessageKind.SUMMARY, thread.id, thread=thread.id, anew=True)
+    send_summary(ctx, thread, _moderators_to_tell(ctx, thread))
 
 
 def _moderators_to_tell(ctx: WriteContext, thread: Thread) -> list[int]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from bot.conversation.commands import sync_menu
 from bot.core.context import Changes
 from bot.core.translation import N_
 from bot.emergencies.alerts import sync_alerts
@@ -105,6 +106,8 @@ def _finish_work(ctx: EngineContext) -> None:
             sync_alerts,
         ):
             _in_isolation(sync, ctx, thread)
+    for person in ctx.changes.people:
+        sync_menu(ctx, person)
 
 
 def _in_isolation(sync: Callable[[EngineContext, Thread], None], ctx: EngineContext, thread: Thread) -> None:

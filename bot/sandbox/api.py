@@ -33,6 +33,7 @@ class BotApi:
             "deleteMessage": (parameters.OnMessage, messaging.delete_message),
             "answerCallbackQuery": (parameters.AnswerCallbackQuery, self._answer_callback_query),
             "setMyCommands": (parameters.SetMyCommands, self._set_my_commands),
+            "deleteMyCommands": (parameters.GetMyCommands, self._delete_my_commands),
             "getMyCommands": (parameters.GetMyCommands, self._get_my_commands),
             "getChatMember": (parameters.GetChatMember, self._get_chat_member),
         }
@@ -68,6 +69,10 @@ class BotApi:
         if request.scope.chat_id is not None:
             self._world.known_chat(request.scope.chat_id)
         self._world.menus.set(request.scope, request.language_code, request.commands)
+        return True
+
+    async def _delete_my_commands(self, request: parameters.GetMyCommands) -> bool:
+        self._world.menus.set(request.scope, request.language_code, [])
         return True
 
     async def _get_my_commands(self, request: parameters.GetMyCommands) -> list[Json]:

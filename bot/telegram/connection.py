@@ -6,12 +6,17 @@ import re
 import warnings
 from collections.abc import Awaitable, Callable, Iterable
 
-from telegram import Bot, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
+from telegram import (
+    Bot,
+    BotCommandScopeAllChatAdministrators,
+    BotCommandScopeAllGroupChats,
+    BotCommandScopeAllPrivateChats,
+)
 from telegram.error import BadRequest, NetworkError, RetryAfter
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
-from bot.conversation.commands import COMMANDS
+from bot.conversation.commands import menu
 from bot.core.translation import Catalogues
 from bot.runtime.checked_clock import CheckedClock
 from bot.telegram.send_errors import seconds_asked_for
@@ -55,12 +60,17 @@ async def retry_until_connected(call: Callable[[], Awaitable[object]]) -> None:
 
 
 async def set_menus(bot: Bot, catalogues: Catalogues) -> None:
-    for private, scope in ((True, BotCommandScopeAllPrivateChats()), (False, BotCommandScopeAllGroupChats())):
+    """Sets everybody's menus. Helpers and moderators get their own through the outbox."""
+    for scope, private, audiences in (
+        (BotCommandScopeAllPrivateChats(), True, {"everyone"}),
+        (BotCommandScopeAllGroupChats(), False, {"everyone"}),
+        # Whoever adds the bot to a group is usually its admin, and needs /setup.
+        (BotCommandScopeAllChatAdministrators(), False, {"everyone", "moderators"}),
+    ):
         for code, tag in _menu_languages(catalogues.languages).items():
-            _ = catalogues.translator(tag)
-            menu = [(name, _(command.description)) for name, command in COMMANDS.items() if command.works_in(private)]
+            commands = menu(audiences, private, catalogues.translator(tag))
             try:
-                await bot.set_my_commands(menu, scope, None if code == "en" else code)
+                await bot.set_my_commands(commands, scope, None if code == "en" else code)
             except BadRequest as error:
                 log.warning("Telegram refused the command menu in %s (%s). The commands still work.", tag, error)
 

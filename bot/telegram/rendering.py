@@ -2,6 +2,7 @@
 
 from telegram import (
     Bot,
+    BotCommandScopeChat,
     ForceReply,
     InlineKeyboardButton,
     InlineKeyboardMarkup,
@@ -22,6 +23,14 @@ async def send_or_edit(bot: Bot, post: Post, body: Body) -> int | None:
     """Returns the id of the message that now stands for the post."""
     if "delete" in body:
         await bot.delete_message(post.chat, post.message or 0)
+        return None
+    if "menu" in body:
+        scope = BotCommandScopeChat(post.chat)
+        await (
+            bot.set_my_commands(list(map(tuple, body["menu"])), scope)
+            if body["menu"]
+            else bot.delete_my_commands(scope)
+        )
         return None
     if "copy" in body:
         return post.message or await _copy(bot, post, body)

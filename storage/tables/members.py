@@ -119,6 +119,12 @@ class Members:
             return member
         return None
 
+    def is_invitation(self, secret: str) -> bool:
+        return bool(self._where("invitation = ?", secret))
+
+    def is_revoked(self, id: str) -> bool:
+        return bool(self._where("id = ? AND revoked", id))
+
     def approve(self, member: Member) -> None:
         upsert(self._database, "members", member.model_dump(exclude_unset=True) | {"verified": True, "revoked": False})
 

@@ -1,7 +1,9 @@
 """What moderators did, and their ways into the console."""
 
 import hashlib
+import json
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -28,6 +30,10 @@ class ModeratorActions(Table[ModeratorAction]):
 
     def of_thread(self, thread: int) -> list[ModeratorAction]:
         return self._where("thread = ?", thread)
+
+    def last_about(self, person: int, actions: Sequence[str]) -> ModeratorAction | None:
+        among = "action IN (SELECT value FROM json_each(?))"
+        return self._first(f"person = ? AND {among}", person, json.dumps(actions), order="id DESC")
 
     def count(self, action: str, since: datetime | None) -> int:
         return self._table.count_where("action = ? AND coalesce(at >= ?, true)", [action, since])

@@ -82,6 +82,7 @@ class MessageKind(StrEnum):
     # About a person.
     ASK_PROMPT = "ask-prompt"
     DEPARTURE = "departure"
+    MENU = "menu"
     INVITATION_USED = "bound"
     # With an hour, a backup's date, and a setting's place in the list.
     FAULT = "fault"
@@ -179,8 +180,8 @@ class Outbox(Table[Post]):
     def at(self, chat: int, message: int | None) -> Post | None:
         return self._first("chat = ? AND message = ?", chat, message)
 
-    def newest_in(self, chat: int) -> Post | None:
-        return self._first("chat = ?", chat, order="id DESC")
+    def newest_in(self, chat: int, count: int) -> list[Post]:
+        return self._where("chat = ? AND kind != 'menu'", chat, order=f"id DESC LIMIT {count:d}")
 
     def sent_after(self, chat: int, message: int) -> list[Post]:
         """Returns the last few that came after a message of a chat, newest first."""

@@ -12,7 +12,7 @@ from storage.tables.table import Row, Table
 
 Closure = Literal["accepted", "closed", "withdrawn", "idle", "moderated", "settled", "library"]
 Waiting = Literal["nobody-free", "unanswered"]
-PingState = Literal["open", "answered", "covered", "released", "paused", "passed", "cancelled", "undelivered"]
+PingState = Literal["open", "answered", "covered", "released", "closed", "paused", "passed", "cancelled", "undelivered"]
 PingReason = Literal["department", "nearby", "urgent", "woken", "experience", "chosen", "assigned"]
 
 
@@ -150,8 +150,8 @@ class Threads(Table[Thread]):
 class Ping(Row):
     """A request to one helper to answer one question.
 
-    Only an `open` ping holds one of the helper's slots. `covered`: a colleague answered. `released`: it timed out, or
-    the thread closed. `paused`: the helper took a break. `cancelled`: it is no longer theirs to read.
+    Only an `open` ping holds one of the helper's slots. `covered`: a colleague answered. `released`: it timed out.
+    `closed`: the thread closed first. `paused`: the helper took a break. `cancelled`: it is no longer theirs to read.
     """
 
     thread: int
@@ -181,7 +181,7 @@ class Pings(Table[Ping]):
     def answerable_by(self, helper: int, closed_since: datetime) -> list[Ping]:
         """Returns the pings that the helper may be about to answer: the open ones first, then the newest."""
         return self._where(
-            """helper = ? AND state IN ('open', 'answered', 'covered', 'released', 'paused') AND EXISTS (
+            """helper = ? AND state IN ('open', 'answered', 'covered', 'released', 'closed', 'paused') AND EXISTS (
                    SELECT 1 FROM threads WHERE threads.id = thread
                    AND (threads.state = 'open' OR (threads.state != 'withdrawn' AND active_at > ?)))""",
             helper,

@@ -1,5 +1,7 @@
 """A thread as moderators see it in the chat, with its scores and what they can do. It never names the asker."""
 
+from collections.abc import Iterable, Iterator
+
 from bot.core.context import ReadContext, WriteContext
 from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_person, of_question, preview, quote
 from bot.core.translation import N_, Translate
@@ -13,16 +15,38 @@ from storage.tables.replies import Reply
 from storage.tables.threads import Thread
 
 MOST_ANSWERS = 8
-FACTORS: dict[Factor, str] = {
-    "length": N_("its length"),
-    "speed": N_("how soon it came"),
-    "order": N_("its place in the thread"),
-    "record": N_("the helper's record"),
-    "standing": N_("the helper's standing"),
-    "relevance": N_("how relevant it is"),
-    "wording": N_("its wording"),
-    "rivals": N_("the other answers"),
-    "asker": N_("the question and its asker"),
+# What each factor says when it raises the score, and when it lowers it.
+REASONS: dict[Factor, tuple[str, str]] = {
+    "length": (
+        N_("Answers of this length ({length} characters) are accepted more often."),
+        N_("Answers of this length ({length} characters) are accepted less often."),
+    ),
+    "speed": (
+        N_("Answers that come after this long a wait are accepted more often."),
+        N_("Answers that come after this long a wait are accepted less often."),
+    ),
+    "order": (
+        N_("Answers that come at this point in a thread are accepted more often."),
+        N_("Answers that come at this point in a thread are accepted less often."),
+    ),
+    "record": (
+        N_("This helper's earlier answers count in its favour."),
+        N_("This helper has few accepted answers so far."),
+    ),
+    "standing": (
+        N_("Askers tend to accept answers from helpers with this role and experience."),
+        N_("Askers less often accept answers from helpers with this role and experience."),
+    ),
+    "relevance": (N_("It speaks to what was asked."), N_("It may not speak to what was asked.")),
+    "wording": (
+        N_("It is worded like answers that were accepted before."),
+        N_("It is worded like answers that were passed over before."),
+    ),
+    "rivals": (N_("It has little competition from other answers."), N_("It competes with other answers.")),
+    "asker": (
+        N_("People who ask questions like this often accept an answer."),
+        N_("People who ask questions like this seldom accept any answer."),
+    ),
 }
 
 
@@ -42,6 +66,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
         _status(ctx.store, thread, _),
         _("🚩 An answer was reported.") if is_reported else "",
         *score_lines(ctx.store, thread, _),
+        *_hidden_lines(ctx.store, thread, _),
     ]
     return Message(lines, moderators_buttons(ctx.store, thread, _), silent=silent)
 
@@ -49,7 +74,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
 def _office_message(store: Store, thread: Thread, title: Line, _: Translate) -> Message:
     lines = [title, quote(question_content(store, thread), of_question(thread))]
     if thread.state != "open":
-        return Message([*lines, _(CLOSED[thread.state])])
+        return Message([*lines, _(CLOSED[thread.state])], [_reopening(thread, _)])
     lines += [bold(_("It looks like an advert."))] if thread.advert else []
     where = "" if thread.private else _("It will be public in their group.")
     hint = italic(f"{_('Reply to this message to answer.')} {where}".strip())
@@ -57,9 +82,9 @@ def _office_message(store: Store, thread: Thread, title: Line, _: Translate) -> 
     return Message([*lines, hint], [buttons])
 
 
-def send_summary(ctx: WriteContext, thread: Thread) -> None:
+def send_summary(ctx: WriteContext, thread: Thread, moderators: Iterable[int]) -> None:
     """Sends moderators the thread's summary as a new message, since an edit would notify nobody."""
-    for moderator in ctx.roles.moderators():
+    for moderator in moderators:
         message = summary_message(ctx, thread, ctx.i18n.for_reader(moderator))
         ctx.messenger.send(moderator, message, MessageKind.SUMMARY, thread.id, thread=thread.id, anew=True)
 
@@ -71,7 +96,10 @@ def ranked_replies(store: Store, thread: Thread) -> list[Reply]:
 
 
 def reasons(reply: Reply, _: Translate) -> list[str]:
-    return [("↑ " if helps else "↓ ") + _(FACTORS[factor]) for factor, helps in reply.reasons]
+    return [
+        ("↑ " if helps else "↓ ") + _(REASONS[factor][0 if helps else 1]).format(length=len(reply.text))
+        for factor, helps in reply.reasons
+    ]
 
 
 def caveat(replies: list[Reply], _: Translate) -> str:
@@ -90,7 +118,7 @@ def score_lines(store: Store, thread: Thread, _: Translate) -> list[Line | str]:
         lines += [
             f"({place}) {score} · {attribution(reply, _)}" + " ✅" * (reply.answer in accepted) + " 🚩" * reported,
             quote(reply.content if reported else preview(reply.text, 80), of_person(reply.sender)),
-            italic(", ".join(reasons(reply, _))),
+            *map(italic, reasons(reply, _)),
         ]
     if not lines:
         return []
@@ -105,10 +133,14 @@ def moderators_buttons(store: Store, thread: Thread, _: Translate) -> list[list[
         for place, reply in replies
         if reply.report == "open"
     ]
+    verdicts += [
+        button(_("Put {place} back").format(place=place), "unhide", reply.id)
+        for place, reply in _hidden(store, thread).items()
+    ]
     rows = [verdicts[start : start + 4] for start in range(0, len(verdicts), 4)]
     writing = button(_("Message asker"), "write", thread.id)
     if thread.state != "open":
-        return [*rows, [writing]]
+        return [*rows, [writing, *_reopening(thread, _)]]
     rows.append([writing, button(_("Reassign"), "reassign", thread.id, 0)])
     return [*rows, [button(_("Re-route"), "reroute", thread.id), button(_("Close"), "end", thread.id)]]
 
@@ -121,6 +153,22 @@ def _shown(store: Store, thread: Thread) -> dict[int, Reply]:
     places = {reply.id: place for place, reply in enumerate(store.replies.of_thread(thread.id), 1)}
     ranked = enumerate(ranked_replies(store, thread))
     return {places[one.id]: one for rank, one in ranked if rank < MOST_ANSWERS or one.report == "open"}
+
+
+def _hidden(store: Store, thread: Thread) -> dict[int, Reply]:
+    """Returns the last few answers that moderators have hidden, by their numbers."""
+    numbered = enumerate(store.replies.of_thread(thread.id), 1)
+    return dict([(place, reply) for place, reply in numbered if reply.hidden][-MOST_ANSWERS:])
+
+
+def _hidden_lines(store: Store, thread: Thread, _: Translate) -> Iterator[Line | str]:
+    for place, reply in _hidden(store, thread).items():
+        yield f"({place}) {_('Hidden')} · {attribution(reply, _, signed=False)}"
+        yield quote(preview(reply.text, 200), of_person(reply.sender))
+
+
+def _reopening(thread: Thread, _: Translate) -> list[Button]:
+    return [button(_("Reopen"), "reopen", thread.id)] if thread.state == "moderated" else []
 
 
 def _status(store: Store, thread: Thread, _: Translate) -> str:

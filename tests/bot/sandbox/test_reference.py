@@ -76,6 +76,7 @@ async def test_every_method_returns_what_the_reference_describes(sandbox, refere
     await call("deleteMessage", **on_card)
     await call("setMyCommands", commands=[{"command": "ask", "description": "Ask"}])
     await call("getMyCommands")
+    await call("deleteMyCommands")
     await call("getChatMember", chat_id=forum.id, user_id=ann.id)
     await call("setWebhook", url=f"{sandbox.url}/hook")
     await call("getWebhookInfo")
