@@ -18,6 +18,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.advice import time_advice
 from benchmarks.console import time_pages
 from benchmarks.filters import time_filters
 from benchmarks.flood import first_look_misses, time_flood
@@ -50,6 +51,8 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
     talk = [text_of(case) for case in cases if case["truth"] == "chatter"]
     resources = TextResources.load(load_encoder(), scratch)
     for figure in (*time_import(data / "osm-help/train.jsonl.gz", scratch), *first_look_misses(resources, cases)):
+        yield figure
+    async for figure in time_advice(scratch):
         yield figure
     plain = await time_plain_bot(scratch, iter(texts), talk)
 

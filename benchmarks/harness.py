@@ -19,6 +19,7 @@ from storage.store import Store
 COMMAND = Path(sys.executable).parent / "carerelay"
 SERVE = (COMMAND, "serve")
 PLAIN_BOT = (sys.executable, Path(__file__).with_name("plain_bot.py"))
+BEHIND_A_PROXY = (sys.executable, Path(__file__).with_name("faulty_proxy.py"))
 UNPACED = (sys.executable, Path(__file__).with_name("unpaced.py"))
 
 

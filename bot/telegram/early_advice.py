@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from telegram import Bot
-from telegram.error import TelegramError
+from telegram.error import RetryAfter, TelegramError
 
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Message
@@ -22,6 +22,8 @@ from bot.runtime.transactions import Signal, TransactionRunner
 from bot.telegram.parsing import is_pressing, parse_update
 from bot.telegram.rate_limits import RateLimiter
 from bot.telegram.rendering import send_or_edit
+from bot.telegram.send_errors import SECONDS_BETWEEN_CONNECTS, never_left, seconds_asked_for
+from storage.tables.inbox import FLOOD
 from storage.tables.outbox import MessageKind, Post, Priority
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ log = logging.getLogger(__name__)
 # A message that is handled within this needs no help.
 SECONDS_OF_GRACE = 0.15
 SECONDS_AT_ONCE = 0.1
+SECONDS_OF_TRYING = 600
 MOST_WAITING = 500
 MOST_REMEMBERED = 1000
 
@@ -74,13 +77,23 @@ class EarlyAdvice:
                     _remember(self._advised, (post.chat, post.subject), sends.create_task(self._send(post)))
 
     async def _send(self, post: Post) -> int | None:
-        if self._limiter.wait(post.chat, post.priority, time.monotonic()):
-            return None
-        self._limiter.record(post.chat, time.monotonic())
-        try:
-            return await send_or_edit(self._bot, post, post.body or {})
-        except TelegramError:
-            return None  # The outbox sends it in its turn, and deals with failures.
+        """Tries until the advice is out or the outbox claims it. The outbox deals with any lasting failure."""
+        deadline = time.monotonic() + SECONDS_OF_TRYING
+        while self._advised.get((post.chat, post.subject)) and (now := time.monotonic()) < deadline:
+            if wait := self._limiter.wait(post.chat, post.priority, now):
+                await asyncio.sleep(min(wait, SECONDS_AT_ONCE))
+                continue
+            self._limiter.record(post.chat, now)
+            try:
+                return await send_or_edit(self._bot, post, post.body or {})
+            except RetryAfter as error:
+                self._limiter.hold(post.chat, time.monotonic() + seconds_asked_for(error))
+            except TelegramError as error:
+                if not never_left(error):
+                    break
+                self._limiter.refund(post.chat, now)
+                await asyncio.sleep(SECONDS_BETWEEN_CONNECTS)
+        return None
 
 
 def _remember(known: OrderedDict[Any, Any], key: object, value: object) -> None:
@@ -95,10 +108,11 @@ def _find_emergency(updates: dict[int, dict[str, Any]], ctx: EngineContext) -> t
     It starts from the newest, since the inbox is working from the oldest.
     """
     done = ctx.store.inbox.seen_among(list(updates))
-    # A flood of talk has its own first look.
-    is_flooded = ctx.store.inbox.is_flooded()
+    # A flood of talk has its own first look. A backlog of questions or answers has none.
+    backlog = ctx.store.inbox.unread(FLOOD + 1)
+    is_flooded = len(backlog) > FLOOD and 2 * sum(one.plain for one in backlog) > FLOOD
     deadline = time.monotonic() + SECONDS_AT_ONCE
-    for id in sorted(updates.keys() - done, key=lambda id: (is_pressing(updates[id]), id), reverse=True):
+    for id in sorted(updates.keys() - done, key=lambda id: (is_flooded and is_pressing(updates[id]), id), reverse=True):
         done.add(id)
         if is_flooded and not is_pressing(updates[id]):
             continue

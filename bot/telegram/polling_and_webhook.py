@@ -5,6 +5,7 @@ import contextlib
 import hmac
 import logging
 import secrets
+import time
 from itertools import count
 from typing import Any
 
@@ -15,7 +16,7 @@ from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 from bot.runtime.activity import LastActivity
 from bot.telegram.intake import Intake
 from bot.telegram.parsing import ALLOWED_UPDATES
-from bot.telegram.send_errors import seconds_asked_for
+from bot.telegram.send_errors import SECONDS_BETWEEN_CONNECTS, never_left, seconds_asked_for
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ async def poll(bot: Bot, intake: Intake, activity: LastActivity) -> None:
     # Plain dictionaries, because one update that PTB cannot parse would fail the whole batch for ever.
     offset = None
     backoff = 0.5
+    warn_at = 0.0
     while True:
         request = {"timeout": POLL_SECONDS, "allowed_updates": ALLOWED_UPDATES, "offset": offset}
         try:
@@ -38,6 +40,13 @@ async def poll(bot: Bot, intake: Intake, activity: LastActivity) -> None:
         except InvalidToken:
             raise
         except TelegramError as error:
+            if never_left(error):
+                # An emergency may be waiting for the moment when the network comes back.
+                if time.monotonic() >= warn_at:
+                    log.warning("Cannot get updates: %s.", error)
+                    warn_at = time.monotonic() + LONGEST_BACKOFF
+                await asyncio.sleep(SECONDS_BETWEEN_CONNECTS)
+                continue
             hint = " Is another program using this token?" if isinstance(error, Conflict) else ""
             log.warning("Cannot get updates: %s.%s", error, hint)
             await asyncio.sleep(seconds_asked_for(error) if isinstance(error, RetryAfter) else backoff)
@@ -58,7 +67,7 @@ async def _store_while_watching(
     storing = asyncio.create_task(intake.receive(updates))
     try:
         for look in count():
-            await asyncio.wait([storing], timeout=SECONDS_BETWEEN_LOOKS * (1 if look < QUICK_LOOKS else 10))
+            await asyncio.wait([storing], timeout=SECONDS_BETWEEN_LOOKS * (1 if look < QUICK_LOOKS else 2))
             if storing.done():
                 return storing.result()
             with contextlib.suppress(TelegramError):

@@ -1,5 +1,6 @@
 """Keeps sends under Telegram's limits."""
 
+import contextlib
 from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,7 +34,8 @@ class RateLimiter:
         self._limits = limits
         self._overall: deque[float] = deque(maxlen=limits.overall.sends + OVERALL_MARGIN)
         self._by_chat: dict[int, deque[float]] = {}
-        self._held_until: dict[int, float] = {}
+        self._held_until: dict[tuple[int, bool], float] = {}
+        """By chat, and by whether the message is advice."""
         self._tidy_at = 0.0
 
     def wait(self, chat: int, priority: Priority, now: float) -> float:
@@ -49,7 +51,7 @@ class RateLimiter:
         if chat < 0:
             windows.append((sent, limits.group.sends - limits.kept_from[priority], limits.group.seconds))
         free_at = [times[-sends] + seconds for times, sends, seconds in windows if len(times) >= sends]
-        return max(now, self._held_until.get(chat, now), *free_at) - now
+        return max(now, self._held_until.get((chat, priority == Priority.ADVICE), now), *free_at) - now
 
     def record(self, chat: int, now: float) -> None:
         limits = self._limits
@@ -58,11 +60,18 @@ class RateLimiter:
             self._forget_quiet_chats(now)
         self._by_chat.setdefault(chat, deque(maxlen=max(limits.chat.sends + 1, limits.group.sends))).append(now)
 
-    def hold(self, chat: int, until: float) -> None:
-        self._held_until[chat] = until
+    def refund(self, chat: int, recorded_at: float) -> None:
+        """Forgets a send that Telegram never saw."""
+        for times in (self._overall, self._by_chat.get(chat, deque())):
+            with contextlib.suppress(ValueError):
+                times.remove(recorded_at)
+
+    def hold(self, chat: int, until: float, advice_too: bool = True) -> None:
+        for key in {(chat, False), (chat, advice_too)}:
+            self._held_until[key] = max(until, self._held_until.get(key, until))
 
     def _forget_quiet_chats(self, now: float) -> None:
         span = max(self._limits.chat.seconds, self._limits.group.seconds)
-        self._by_chat = {chat: times for chat, times in self._by_chat.items() if times[-1] > now - span}
-        self._held_until = {chat: until for chat, until in self._held_until.items() if until > now}
+        self._by_chat = {chat: times for chat, times in self._by_chat.items() if times and times[-1] > now - span}
+        self._held_until = {key: until for key, until in self._held_until.items() if until > now}
         self._tidy_at = now + span

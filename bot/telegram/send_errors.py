@@ -22,6 +22,8 @@ LONGEST_HOLD_AFTER_A_TIMEOUT = 5
 # A repeat of advice or an alert does far less harm than a wait.
 EMERGENCY_WAITS_AFTER_A_TIMEOUT = (0.2, 1, 2, 5, 10, 30, 60, 120)
 LONGEST_EMERGENCY_BACKOFF = 2
+# A try that does not get as far as Telegram costs it nothing.
+SECONDS_BETWEEN_CONNECTS = 0.2
 
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _CHAT_IS_CLOSED = ("chat not found", "not enough rights", "have no rights", "chat_write_forbidden")
@@ -31,6 +33,11 @@ _NOTHING_TO_EDIT = ("message is not modified", "message to edit not found", "mes
 
 def seconds_asked_for(error: RetryAfter) -> float:
     return error.retry_after.total_seconds() if isinstance(error.retry_after, timedelta) else error.retry_after
+
+
+def never_left(error: Exception) -> bool:
+    """Returns whether a call failed before Telegram could have seen it."""
+    return isinstance(error.__cause__, _NEVER_LEFT)
 
 
 def record_failure(ctx: EngineContext, sent: Post, error: Exception) -> float:
@@ -61,6 +68,11 @@ def record_failure(ctx: EngineContext, sent: Post, error: Exception) -> float:
             send_results.on_failed(ctx, post, "closed" if _says_closed(error) else "unknown")
         case NetworkError() if not post.message and _may_have_arrived(error):
             return _timed_out(ctx, post)
+        case NetworkError() if post.priority == Priority.ADVICE and never_left(error):
+            if not post.attempts:
+                log.warning("Advice will be tried again until Telegram can be reached: %s", type(error).__name__)
+                outbox.update(post, attempts=1)
+            return SECONDS_BETWEEN_CONNECTS
         case _:
             log.warning("A %s will be tried again: %s", post.kind, type(error).__name__)
             outbox.update(post, attempts=post.attempts + 1)
@@ -108,7 +120,7 @@ def _is_about_the_topic(post: Post, cause: str) -> bool:
 
 
 def _may_have_arrived(error: NetworkError) -> bool:
-    return isinstance(error.__cause__, httpx.HTTPError) and not isinstance(error.__cause__, _NEVER_LEFT)
+    return isinstance(error.__cause__, httpx.HTTPError) and not never_left(error)
 
 
 def _retry(ctx: WriteContext, post: Post, seconds: float) -> float:

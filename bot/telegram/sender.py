@@ -1,13 +1,12 @@
 """Empties the outbox: one call at a time for each chat, many chats at once."""
 
 import asyncio
-import contextlib
 import time
 from dataclasses import dataclass, replace
 from functools import partial
 
 from telegram import Bot
-from telegram.error import InvalidToken, TelegramError
+from telegram.error import InvalidToken, RetryAfter
 
 from bot.conversation import send_results
 from bot.matching.live_engines import EngineContext
@@ -16,8 +15,8 @@ from bot.runtime.transactions import TransactionRunner
 from bot.telegram.early_advice import EarlyAdvice
 from bot.telegram.rate_limits import RateLimiter
 from bot.telegram.rendering import send_or_edit
-from bot.telegram.send_errors import record_failure
-from storage.tables.outbox import Body, MessageKind, Post, Priority
+from bot.telegram.send_errors import never_left, record_failure
+from storage.tables.outbox import MessageKind, Post, Priority
 
 MOST_IN_FLIGHT = 16
 IDLE_SECONDS = 0.5
@@ -28,6 +27,8 @@ class SendResult:
     post: Post
     result: int | Exception | None
     """The message's id, the failure, or None if there was nothing to send."""
+    lacks_buttons: bool = False
+    """It is advice that went early, with its words alone."""
 
 
 class OutboxSender:
@@ -56,8 +57,8 @@ class OutboxSender:
                         pause = min(pause, wait)
                         continue
                     self._in_flight[post.id] = post
-                    self._limiter.record(post.chat, time.monotonic())
-                    calls.create_task(self._send(post))
+                    self._limiter.record(post.chat, now := time.monotonic())
+                    calls.create_task(self._send(post, now))
                 await self._runner.changed.wait_up_to(pause)
 
     async def finish(self) -> None:
@@ -76,26 +77,22 @@ class OutboxSender:
             return all(other.priority != Priority.ADVICE for other in in_chat)
         return not in_chat and len(self._in_flight) < MOST_IN_FLIGHT
 
-    async def _deliver(self, post: Post, body: Body) -> int | None:
-        early = await self._early.claim(post) if post.kind == MessageKind.ADVICE and not post.message else None
-        if early is None:
-            return await send_or_edit(self._bot, post, body)
-        if body.get("buttons"):
-            with contextlib.suppress(TelegramError):
-                await send_or_edit(self._bot, replace(post, message=early), body)
-        return early
-
-    async def _send(self, post: Post) -> None:
+    async def _send(self, post: Post, recorded_at: float) -> None:
         result: int | Exception | None = None
+        early = None
         try:
             if post.body and (post.message or not post.edit_only):
-                result = await self._deliver(post, post.body)
+                if post.kind == MessageKind.ADVICE and not post.message:
+                    early = await self._early.claim(post)
+                result = early or await send_or_edit(self._bot, post, post.body)
                 self._activity.sent_at = self._activity.clock()
         except InvalidToken:
             raise
         except Exception as error:
             result = error
-        self._outcomes.append(SendResult(post, result))
+        if early or (isinstance(result, Exception) and never_left(result)):
+            self._limiter.refund(post.chat, recorded_at)
+        self._outcomes.append(SendResult(post, result, bool(early and post.body and post.body.get("buttons"))))
         self._runner.changed.set()
 
     async def _record_outcomes(self) -> None:
@@ -105,7 +102,9 @@ class OutboxSender:
             holds = await self._runner.write(partial(_record, outcomes))
             for outcome, seconds in zip(outcomes, holds, strict=True):
                 if seconds:
-                    self._limiter.hold(outcome.post.chat, time.monotonic() + seconds)
+                    # Advice waits when Telegram says so, but not for another message's backoff.
+                    advice_too = isinstance(outcome.result, RetryAfter) or outcome.post.priority == Priority.ADVICE
+                    self._limiter.hold(outcome.post.chat, time.monotonic() + seconds, advice_too)
                 del self._in_flight[outcome.post.id]
 
 
@@ -114,6 +113,12 @@ def _record(outcomes: list[SendResult], ctx: EngineContext) -> list[float]:
     for outcome in outcomes:
         if isinstance(outcome.result, Exception):
             holds.append(record_failure(ctx, outcome.post, outcome.result))
+        elif outcome.lacks_buttons:
+            # They follow as an ordinary edit, which spends nothing that is kept for the next advice.
+            send_results.on_sent(ctx, replace(outcome.post, digest=""), outcome.result)
+            if post := ctx.store.outbox.get(outcome.post.id):
+                ctx.store.outbox.update(post, priority=Priority.ROUTINE)
+            holds.append(0)
         else:
             send_results.on_sent(ctx, outcome.post, outcome.result)
             holds.append(0)
