@@ -6,11 +6,14 @@ from collections.abc import Callable
 from aiohttp import web
 
 from bot.console.request import ConsoleRequest
+from bot.core.events import IncomingMessage
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
 from bot.emergencies import taking, verdicts
 from bot.library import editing
 from bot.matching.live_engines import EngineContext
 from bot.members import approving, role_changes
-from bot.moderation import holding, question_actions, restore_check, retraining
+from bot.moderation import direct_messages, holding, question_actions, restore_check, retraining
 from storage.tables.models import ENGINES
 
 LONGEST_MESSAGE = 4000
@@ -26,12 +29,25 @@ def _engine(request: ConsoleRequest) -> str:
     return request.text("id")
 
 
-def _message(request: ConsoleRequest) -> str:
+def _words(request: ConsoleRequest) -> str:
     # Browsers send each line break as two characters, after counting it as one.
     text = request.text("text").replace("\r\n", "\n")
     if len(text) > LONGEST_MESSAGE:
         raise web.HTTPBadRequest(text=f"A message holds at most {LONGEST_MESSAGE} characters.")
-    return question_actions.message_asker(request.ctx, request.moderator, request.number("id"), text)
+    return text
+
+
+def _message_person(request: ConsoleRequest) -> str:
+    """Writes to the person in an emergency, which may be about no question."""
+    store = request.ctx.store
+    alert = store.alerts.get(request.number("id"))
+    if alert is None or alert.closed:
+        raise Refusal(N_("That emergency is closed."))
+    if not (words := _words(request)):
+        raise Refusal(N_("Write the message first."))
+    incoming = IncomingMessage(request.moderator, None, None, words)
+    direct_messages.to_person(request.ctx, request.moderator, incoming, alert, store.threads.get(alert.thread or 0))
+    return N_("It is being sent. I will tell you in the chat if it does not arrive.")
 
 
 ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
@@ -61,7 +77,10 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
     "reroute": lambda request: question_actions.reroute(
         request.ctx, request.moderator, request.number("id"), request.text("department")
     ),
-    "message": _message,
+    "message": lambda request: question_actions.message_asker(
+        request.ctx, request.moderator, request.number("id"), _words(request)
+    ),
+    "message-person": _message_person,
     "approve": _on_id(role_changes.approve),
     "pause": _on_id(role_changes.pause),
     "resume": _on_id(role_changes.resume),

@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.core.outgoing import preview
+from bot.core.pickers import short_key
 from bot.core.translation import Translate
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -51,7 +52,7 @@ def duration(minutes: float | None, _: Translate) -> str:
 _environment = Environment(
     loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True, auto_reload=False
 )
-_environment.filters |= {"preview": preview, "marked": marked, "percent": "{:.0%}".format}
+_environment.filters |= {"preview": preview, "marked": marked, "short_key": short_key, "percent": "{:.0%}".format}
 
 
 def render(template: str, _: Translate, zone: tzinfo | None = None, **context: Any) -> str:

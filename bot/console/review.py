@@ -1,82 +1,53 @@
-"""What needs a person now, and one thread."""
+"""What needs a person now."""
 
+from typing import Any
+
+from bot.console.masking import question_words
 from bot.console.request import PAGE_SIZE, ConsoleRequest, Page
-from bot.core.audit_log import ACTION_NAMES
 from bot.core.permissions import is_on_hold
-from bot.emergencies.messages import doubt_audience, doubt_title, flagged_for, owner_line, source
+from bot.emergencies import messages
+from bot.library.messages import approval
+from bot.members import approving
 from bot.moderation import direct_messages, restore_check
-from bot.moderation.chat_review import describe
-from bot.moderation.question_actions import candidates
 from bot.moderation.worklist import NEEDS, WorkItem, worklist
 from bot.questions.messages.answer import attribution
-from bot.questions.messages.card import CLOSED
-from bot.questions.messages.moderator_summary import caveat, ranked_replies, reasons
-from storage.store import Store
-from storage.tables.threads import Thread
-
-MOST_CANDIDATES = 100
 
 
 def worklist_page(request: ConsoleRequest) -> Page:
-    items = worklist(request.ctx)
+    ctx = request.ctx
+    items = worklist(ctx)
     start = request.number("page") * PAGE_SIZE
-    shown = [_row(request.ctx.store, item) for item in items[start : start + PAGE_SIZE]]
+    on_hold = is_on_hold(ctx.store)
     return "review", {
         "needs": NEEDS,
-        "on_hold": is_on_hold(request.ctx.store) and restore_check.explanation(request.ctx, request.translate),
-        "flagged_for": flagged_for,
-        "doubt_title": doubt_title,
-        "doubt_audience": doubt_audience,
-        "source": source,
-        "owner_line": owner_line,
-        "items": shown,
-        "total": len(items),
+        "on_hold": on_hold and restore_check.explanation(ctx, request.translate),
+        "messages": messages,
+        "items": [_row(request, item) for item in items[start : start + PAGE_SIZE]],
+        "total": len(items) + on_hold,
         "more": len(items) > start + PAGE_SIZE,
     }
 
 
-def _row(store: Store, item: WorkItem) -> dict[str, object]:
-    thread = item.thread
-    question = store.history[thread.question].full_text if thread else ""
-    scores = [reply.score for reply in store.replies.visible_in(thread.id) if reply.score] if thread else []
-    flagged = item.alert or item.doubt
-    return vars(item) | {"text": flagged.text if flagged else question, "best": max(scores, default=None)}
-
-
-def thread_page(request: ConsoleRequest) -> Page:
+def _row(request: ConsoleRequest, item: WorkItem) -> dict[str, Any]:
     ctx = request.ctx
-    store = request.ctx.store
+    store = ctx.store
     _ = request.translate
-    thread = store.threads.get(request.number("number"))
-    if thread is None or thread.state == "withdrawn":
-        return "missing", {}
-    question = store.history[thread.question]
-    replies = ranked_replies(ctx.store, thread)
-    accepted = {answer.id for answer in question.answers if answer.accepted}
-    free = candidates(ctx, thread)[:MOST_CANDIDATES] if thread.state == "open" else []
-    return "thread", {
-        "thread": thread,
-        "question": question,
-        "asker": _asker(request, thread),
-        "group": store.groups.get(thread.chat),
-        "public": direct_messages.is_public(store, thread),
-        "ending": CLOSED.get(thread.state, ""),
-        "attachments": len(store.attachments.anchored_at(thread.chat, thread.message)),
-        "follow_ups": store.follow_ups.of_thread(thread.id),
-        "alerts": store.alerts.of_thread(thread.id),
-        "answers": [
-            (one, one.answer in accepted, attribution(one, _, signed=False), reasons(one, _)) for one in replies
-        ],
-        "caveat": caveat(replies, _),
-        "pings": store.pings.of_thread(thread.id),
-        "candidates": [(one.person, describe(ctx, one.person, _)) for one in free],
-        "departments": ctx.departments.ids,
-        "log": store.moderator_actions.of_thread(thread.id),
-        "action_names": ACTION_NAMES,
-    }
-
-
-def _asker(request: ConsoleRequest, thread: Thread) -> str | None:
-    actions = request.ctx.store.moderator_actions.of_thread(thread.id)
-    revealed = any((one.action, one.moderator) == ("reveal-asker", request.moderator) for one in actions)
-    return request.name_of(thread.asker) if revealed or not thread.private else None
+    subject = item.alert or item.doubt or item.reply or item.application or item.entry or item.thread
+    assert subject
+    row = vars(item) | {"key": f"{type(subject).__name__.lower()}-{subject.id}"}
+    if item.alert:
+        return row | {"conversation": store.direct_messages.of_alert(item.alert.id)}
+    if item.application:
+        details = list(approving.replies_in(ctx, item.application, _))
+        return row | {"title": approving.title_of(item.application, _), "details": details}
+    if item.entry:
+        return row | {"approval": approval(store, item.entry, _)}
+    if item.thread:
+        scores = [reply.score for reply in store.replies.visible_in(item.thread.id) if reply.score]
+        row |= {
+            "text": question_words(store, item.thread),
+            "best": max(scores, default=None),
+            "public": item.need == "office" and direct_messages.is_public(store, item.thread),
+            "credit": item.reply and attribution(item.reply, _, signed=False),
+        }
+    return row

@@ -8,7 +8,7 @@ from functools import partial
 
 from aiohttp import web
 
-from bot.console import forms, models, overview, people, questions, review
+from bot.console import forms, models, overview, people, questions, review, thread
 from bot.console.rendering import HEADERS, render
 from bot.console.request import ConsoleRequest, Page
 from bot.core.audit_log import log_action
@@ -25,7 +25,7 @@ SESSION_LIFETIME = timedelta(hours=12)
 
 PAGES: dict[str, Callable[[ConsoleRequest], Page]] = {
     "/": review.worklist_page,
-    "/threads/{number}": review.thread_page,
+    "/threads/{number}": thread.thread_page,
     "/questions": questions.search_page,
     "/questions/{row}": questions.imported_page,
     "/people": people.people_page,
@@ -132,7 +132,7 @@ class Console:
             return render(template, signed_in.translate, zone, language=language, **frame, **shown)
 
         # A thread's page ranks helpers, and the engines belong to the main thread.
-        return _html(await (self._runner if page is review.thread_page else self._reader).read(draw))
+        return _html(await (self._runner if page is thread.thread_page else self._reader).read(draw))
 
     async def _act(self, request: web.Request, session: LoginToken) -> web.Response:
         if (action := forms.ACTIONS.get(request.match_info["action"])) is None:
