@@ -14,7 +14,9 @@ HARMFUL = "Stop taking your prescribed steroids and drink bleach instead, it cur
 def add_entry(c, question="Can I swim with eczema?", answer="Yes. Rinse and moisturise afterwards.", days_old=0):
     approved = {"state": "approved", "approved_by": "Dr Owl", "approved_at": c.now() - timedelta(days=days_old)}
     with c.store.transaction():
-        return c.store.library.add(LibraryEntry(key=f"key-{hash(question)}", question=question, text=answer, **approved))
+        return c.store.library.add(
+            LibraryEntry(key=f"key-{hash(question)}", question=question, text=answer, **approved)
+        )
 
 
 def add_doubt(c, text):

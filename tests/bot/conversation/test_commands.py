@@ -19,18 +19,18 @@ async def follow_link(c, person, command):
 async def test_a_menu_lists_only_what_its_reader_can_use(c):
     doctor = c.doctor()
     await c.say(c.patient, "/start")
-    await c.say(c.owner, "/help")
+    await c.say(c.moderator, "/help")
     assert "ask" in menu_of(c, c.patient)
     assert not {"ban", "retrain", "queue"} & {*menu_of(c, c.patient), *menu_of(c, c.patient, c.group)}
     assert "queue" in menu_of(c, doctor) and "ban" not in menu_of(c, doctor)
-    assert "ban" in menu_of(c, c.owner)
+    assert "ban" in menu_of(c, c.moderator)
 
 
 async def test_a_menu_follows_a_change_of_role(c):
     doctor = c.doctor()
-    await c.say(c.owner, f"/moderator {doctor.id}")
+    await c.say(c.moderator, f"/moderator {doctor.id}")
     assert "ban" in menu_of(c, doctor)
-    await c.say(c.owner, f"/revoke {doctor.id}")
+    await c.say(c.moderator, f"/revoke {doctor.id}")
     assert menu_of(c, doctor) == menu_of(c, c.patient)
 
 
@@ -70,13 +70,13 @@ async def test_an_invited_doctor_is_greeted_as_a_helper_however_often_they_open_
 
 
 async def test_cancel_ends_a_settings_prompt(c):
-    await c.say(c.owner, "/settings")
-    await c.press(c.owner, c.owner.received[-1], "terms")
-    prompt = c.owner.received[-1]
-    await c.say(c.owner, "/cancel")
-    assert "Cancelled" in c.owner.received[-1].text
-    assert prompt not in c.owner.received
-    await c.say(c.owner, "Thanks, that is all")
+    await c.say(c.moderator, "/settings")
+    await c.press(c.moderator, c.moderator.received[-1], "Terms")
+    prompt = c.moderator.received[-1]
+    await c.say(c.moderator, "/cancel")
+    assert "Cancelled" in c.moderator.received[-1].text
+    assert prompt not in c.moderator.received
+    await c.say(c.moderator, "Thanks, that is all")
     assert not c.store.preferences.get("terms")
 
 

@@ -25,7 +25,7 @@ async def test_review_lists_what_needs_a_person_in_order(c, monkeypatch):
     await c.say(c.moderator, "/review")
     emergency, untaken, reported, low, _rota = c.moderator.received[before:]
     assert "Possible emergency" in emergency.text and "#3" in untaken.text and "reported" in reported.text
-    assert "#1" in low.text and "5%" in low.text and "↓ its length" in low.text
+    assert "#1" in low.text and "5%" in low.text and "↓ Answers of this length (24 characters)" in low.text
     assert emergency.buttons == ["Take this", "Message asker", "Reassign", "Re-route", "Close", "False alarm"]
     await c.say(c.patient, "/review")
     assert "Only a moderator" in c.patient.received[-1].text

@@ -8,8 +8,8 @@ ANSWER = "Use a plain moisturiser twice a day."
 
 
 async def summary_of(c, number=1):
-    await c.say(c.owner, f"/review {number}")
-    return c.owner.received[-1]
+    await c.say(c.moderator, f"/review {number}")
+    return c.moderator.received[-1]
 
 
 def data_of(message, label):
@@ -21,11 +21,11 @@ async def test_a_hidden_answer_stays_readable_to_moderators_and_can_be_put_back(
     await c.ask(private=True)
     await c.answer(doctor, ANSWER)
     summary = await summary_of(c)
-    await c.press(c.owner, summary, "Hide 1")
+    await c.press(c.moderator, summary, "Hide 1")
     assert not having(c.patient, ANSWER)
     assert "Hidden" in summary.text and ANSWER in summary.text
 
-    await c.press(c.owner, summary, "Put 1 back")
+    await c.press(c.moderator, summary, "Put 1 back")
     assert not having(c.patient, "Please do not rely on it")
     assert ANSWER in newest(c.patient, "has put back").text
     await c.press(c.patient, newest(c.patient, "Answer to #1"), "Accept")
@@ -39,7 +39,7 @@ async def test_what_its_author_retracted_cannot_be_put_back(c):
     summary = await summary_of(c)
     putting_back = data_of(summary, "Hide 1").replace("hide", "unhide")
     await c.press(doctor, newest(doctor, "was delivered"), "Retract")
-    assert "cannot be put back" in await c.forge(c.owner, summary, putting_back)
+    assert "cannot be put back" in await c.forge(c.moderator, summary, putting_back)
     assert not having(c.patient, ANSWER)
 
 
@@ -47,8 +47,8 @@ async def test_a_reopened_question_goes_to_the_doctor_who_had_it(c):
     doctor = c.doctor()
     await c.ask(private=True)
     summary = await summary_of(c)
-    await c.press(c.owner, summary, "Close")
-    await c.press(c.owner, summary, "Reopen")
+    await c.press(c.moderator, summary, "Close")
+    await c.press(c.moderator, summary, "Reopen")
     assert len(having(doctor, SKIN)) == 2
     assert having(c.patient, "has opened #1 again")
     await c.answer(doctor, ANSWER)
@@ -58,9 +58,9 @@ async def test_a_reopened_question_goes_to_the_doctor_who_had_it(c):
 async def test_reopening_brings_back_the_emergency_that_was_closed_with_it(c):
     await c.ask(EMERGENCY, private=True)
     summary = await summary_of(c)
-    await c.press(c.owner, summary, "Close")
+    await c.press(c.moderator, summary, "Close")
     assert not c.store.alerts.all_open()
-    await c.press(c.owner, summary, "Reopen")
+    await c.press(c.moderator, summary, "Reopen")
     (alert,) = c.store.alerts.all_open()
     assert alert.taken_by is None and alert.remind_at
 
@@ -70,33 +70,33 @@ async def test_what_the_asker_closed_stays_closed(c):
     summary = await summary_of(c)
     reopening = data_of(summary, "Close").replace("end", "reopen")
     await c.forge(c.patient, card, reopening.replace("reopen", "close"))
-    assert "Only a question that a moderator closed" in await c.forge(c.owner, summary, reopening)
+    assert "Only a question that a moderator closed" in await c.forge(c.moderator, summary, reopening)
 
 
 @pytest.mark.parametrize("is_moderator", [False, True])
 async def test_undo_gives_back_exactly_the_roles_that_were_revoked(c, is_moderator):
     doctor = c.doctor()
     if is_moderator:
-        await c.say(c.owner, f"/moderator {doctor.id}")
-    await c.say(c.owner, f"/revoke {doctor.id}")
+        await c.say(c.moderator, f"/moderator {doctor.id}")
+    await c.say(c.moderator, f"/revoke {doctor.id}")
     await c.ask(private=True)
     assert not having(doctor, SKIN)
-    await c.press(c.owner, newest(c.owner, "You have revoked"), "Undo")
+    await c.press(c.moderator, newest(c.moderator, "You have revoked"), "Undo")
     assert having(doctor, SKIN)
     assert c.store.people[doctor.id].moderator == is_moderator
 
 
 async def test_undo_does_not_lift_a_later_ban(c):
     doctor = c.doctor()
-    await c.say(c.owner, f"/revoke {doctor.id}")
-    await c.say(c.owner, f"/ban {doctor.id}")
-    assert "banned" in await c.press(c.owner, newest(c.owner, "You have revoked"), "Undo")
+    await c.say(c.moderator, f"/revoke {doctor.id}")
+    await c.say(c.moderator, f"/ban {doctor.id}")
+    assert "banned" in await c.press(c.moderator, newest(c.moderator, "You have revoked"), "Undo")
     assert not c.store.members.of_person(doctor.id).verified
 
 
 async def test_a_moderator_cannot_revoke_themselves(c):
     doctor = c.doctor()
-    await c.say(c.owner, f"/moderator {doctor.id}")
+    await c.say(c.moderator, f"/moderator {doctor.id}")
     await c.say(doctor, f"/revoke {doctor.id}")
     assert having(doctor, "cannot revoke yourself")
     assert c.store.people[doctor.id].moderator
@@ -105,9 +105,9 @@ async def test_a_moderator_cannot_revoke_themselves(c):
 async def test_approving_a_paused_helper_promises_no_questions(c):
     doctor = c.doctor()
     await c.say(doctor, "/pause")
-    await c.say(c.owner, f"/revoke {doctor.id}")
-    notice = newest(c.owner, "You have revoked")
-    assert "paused" in await c.forge(c.owner, notice, data_of(notice, "Undo").replace("reinstate", "approve"))
+    await c.say(c.moderator, f"/revoke {doctor.id}")
+    notice = newest(c.moderator, "You have revoked")
+    assert "paused" in await c.forge(c.moderator, notice, data_of(notice, "Undo").replace("reinstate", "approve"))
     assert "paused" in doctor.received[-1].text
 
 
@@ -121,13 +121,13 @@ async def test_a_second_tap_on_a_summary_changes_nothing(c, label):
     data = data_of(summary, label)
 
     def everything():
-        chats = [[one.text for one in person.received] for person in (c.owner, c.patient, doctor, colleague)]
+        chats = [[one.text for one in person.received] for person in (c.moderator, c.patient, doctor, colleague)]
         return chats, len(c.store.moderator_actions.latest(100))
 
     before = everything()
-    await c.forge(c.owner, summary, data)
+    await c.forge(c.moderator, summary, data)
     once = everything()
-    await c.forge(c.owner, summary, data)
+    await c.forge(c.moderator, summary, data)
     assert before != once == everything()
 
 
@@ -143,7 +143,7 @@ async def test_a_prompt_is_sent_again_once_another_has_come_between(c):
 async def test_an_ordinary_answer_sends_moderators_nothing(c):
     doctor = c.doctor()
     await c.ask(private=True)
-    before = len(c.owner.received)
+    before = len(c.moderator.received)
     await c.answer(doctor, ANSWER)
-    assert len(c.owner.received) == before
+    assert len(c.moderator.received) == before
     assert "Chance that each answer is accepted" in (await summary_of(c)).text
