@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
+from email.utils import formatdate
 from typing import Self, TypeVar
 
 from aiohttp import web
@@ -35,7 +36,12 @@ class Sandbox:
         self.calls = self._endpoint.calls
         self.app = web.Application()
         self.app.router.add_route("*", "/bot{token}/{method}", self._endpoint.handle)
+        self.app.on_response_prepare.append(self._date_response)
         self._runner: web.AppRunner | None = None
+
+    async def _date_response(self, _: web.Request, response: web.StreamResponse) -> None:
+        """Dates an answer by the clock that dates the messages. A bot checks its own clock against both."""
+        response.headers["Date"] = formatdate(self.world.clock(), usegmt=True)
 
     async def start(self, port: int = 0) -> None:
         # A request ends when its caller hangs up, and open polls do not hold up a shutdown.
