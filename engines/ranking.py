@@ -1,10 +1,10 @@
 """What the doctors' and the peers' rankers share."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import ClassVar, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,11 +69,6 @@ class Roster:
         self.indices = {member.id: index for index, member in enumerate(self.members)}
 
 
-def answerers(question: Question, among: Set[str]) -> Set[str]:
-    """Returns which of these members answered a question, other than its asker."""
-    return among & {one.author for one in question.answers if one.author and one.author != question.author}
-
-
 def best_indices(scores: Scores, eligible: Mask, count: int) -> Sequence[int]:
     indices = np.flatnonzero(eligible)
     if len(indices) > count > 0:
@@ -104,3 +99,28 @@ class RankingModel(Protocol):
 
         The ranker runs on another thread, so it must not call the community's `read` or load its history later.
         """
+
+
+class RankingEngine:
+    """The labels of an engine that ranks the members with one role: which of them answered a question."""
+
+    headline = "NDCG@10"
+    role: ClassVar[Role]
+    min_questions: ClassVar[int]
+
+    def __init__(self, community: Community) -> None:
+        self._community = community
+        self._ids = {member.id for member in community.with_role(self.role)}
+
+    def is_labelled(self, question: Question) -> bool:
+        return bool(self._answerers(question))
+
+    def shortfall(self, questions: Sequence[Question]) -> str | None:
+        if (count := len(questions)) < self.min_questions:
+            return f"it needs {self.min_questions} questions that a {self.role} answered, and there are {count}"
+        if len({id for question in questions for id in self._answerers(question)}) < 2:
+            return f"only one {self.role} has answered"
+        return None
+
+    def _answerers(self, question: Question) -> set[str]:
+        return self._ids.intersection(answer.author for answer in question.answers if answer.author != question.author)

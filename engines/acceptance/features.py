@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -106,9 +106,8 @@ def log_duration(start: datetime | None, end: datetime | None, unit_seconds: int
     return math.log1p(max((end - start).total_seconds(), 0) / unit_seconds) if start and end else math.nan
 
 
-def feature_matrix(rows: Sequence[FeatureRow], names: Iterable[str]) -> Array:
-    names = list(names)
-    return np.array([[row[name] for name in names] for row in rows], np.float64).reshape(len(rows), len(names))
+def feature_matrix(rows: Sequence[FeatureRow], names: Collection[str]) -> Array:
+    return np.array([[row[name] for name in names] for row in rows], np.float64)
 
 
 def _author_features(author: AnswerCounts) -> FeatureRow:

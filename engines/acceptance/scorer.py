@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
-from engines.acceptance.thread import in_arrival_order, in_given_order, texts_of
+import numpy as np
+
+from engines.acceptance.thread import arrival_order, in_arrival_order, texts_of
 from engines.acceptance.track_records import TrackRecord, TrackRecords
 from engines.community import Community, Read
 from engines.records import Member, Question
@@ -85,4 +87,5 @@ class Scorer:
         """
         if not question.answers:
             return []
-        return in_given_order(question, self.model.scores(ThreadInput.of(question, authors, self.records, read)))
+        scores = self.model.scores(ThreadInput.of(question, authors, self.records, read))
+        return [scores[turn] for turn in np.argsort(arrival_order(question))]

@@ -1,11 +1,6 @@
 """A thread's labels, and the order in which its answers arrived."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
-
 from engines.records import Answer, Question
-
-PerAnswer = TypeVar("PerAnswer")
 
 
 def is_positive(answer: Answer) -> bool:
@@ -19,25 +14,14 @@ def is_labelled(question: Question) -> bool:
 
 
 def in_arrival_order(question: Question) -> Question:
-    return question.with_answers([question.answers[index] for index in _arrivals(question)])
-
-
-def in_given_order(question: Question, by_arrival: Sequence[PerAnswer]) -> list[PerAnswer]:
-    by_place = dict(zip(_arrivals(question), by_arrival, strict=True))
-    return [by_place[index] for index in range(len(by_place))]
-
-
-def stages(question: Question) -> Iterator[Question]:
-    """Yields the thread as it stood when each answer arrived."""
-    answers = in_arrival_order(question).answers
-    return (question.with_answers(answers[: count + 1]) for count in range(len(answers)))
+    return question.with_answers([question.answers[index] for index in arrival_order(question)])
 
 
 def texts_of(question: Question) -> list[str]:
     return [question.full_text, *(answer.text for answer in question.answers if answer.text)]
 
 
-def _arrivals(question: Question) -> list[int]:
+def arrival_order(question: Question) -> list[int]:
     """Returns the answers' indices by time if every answer has one, and otherwise as given."""
     times = [answer.answered_at for answer in question.answers if answer.answered_at]
     indices = list(range(len(question.answers)))

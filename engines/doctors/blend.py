@@ -12,7 +12,7 @@ from engines.community import Community
 from engines.doctors.features import FEATURE_NAMES, FEATURES, DoctorFeatures, DoctorFeaturizer
 from engines.doctors.history import AnswerHistory
 from engines.doctors.paper.expert_matching import ExpertMatcher, ExpertMatchingModel
-from engines.doctors.paper.inputs import InputBuilder, InputBuilderFactory
+from engines.doctors.paper.inputs import InputBuilder
 from engines.doctors.paper.side_information import SideInformation
 from engines.doctors.ping_sharing import PingSharing
 from engines.doctors.ranker import DoctorRanker, DoctorRoster, ShortListScores
@@ -71,11 +71,12 @@ class DoctorsBlend:
 class LearnedDoctors:
     """A loaded model, with the caches that outlast each refresh of its ranker."""
 
-    def __init__(self, model: DoctorsBlend, side: SideInformation, builder: InputBuilderFactory = InputBuilder) -> None:
+    def __init__(self, model: DoctorsBlend, side: SideInformation) -> None:
         self.featurizer = model.featurizer
         self.scorer = model.scorer
-        network = model.network
-        self.matcher = ExpertMatcher(network, builder(model.featurizer, network.lda, side)) if network else None
+        self.matcher = None
+        if network := model.network:
+            self.matcher = ExpertMatcher(network, InputBuilder(model.featurizer, network.lda, side, network.config))
         self.questions = FeatureCache(model.featurizer, GRAMS_KEPT_PER_CASE)
         self.profiles = FeatureCache(model.featurizer)
 

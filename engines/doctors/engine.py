@@ -9,11 +9,10 @@ from engines.community import Community
 from engines.doctors.paper.side_information import SideInformation
 from engines.doctors.ranker import DoctorsModel
 from engines.doctors.starter import StarterDoctors
-from engines.learning.model_files import is_saved_as, load_model
+from engines.learning.model_files import load_model
 from engines.learning.time_split import training_split
 from engines.lexicon import Lexicon
-from engines.ranking import answerers
-from engines.records import Question
+from engines.ranking import RankingEngine
 from engines.routing.engine import RoutingEngine
 from engines.text.reading import Reader
 from engines.trainable import Example, Figures, Fitting, Kind
@@ -21,29 +20,17 @@ from engines.trainable import Example, Figures, Fitting, Kind
 if TYPE_CHECKING:
     from engines.doctors.evaluation import DoctorsEvaluation
 
-MIN_ANSWERED = 60
 
-
-class DoctorsEngine:
-    headline = "NDCG@10"
+class DoctorsEngine(RankingEngine):
+    role = "doctor"
+    min_questions = 60
 
     def __init__(self, community: Community, lexicon: Lexicon, reader: Reader, routing: RoutingEngine) -> None:
-        self._community = community
+        super().__init__(community)
         self._lexicon = lexicon
         self._reader = reader
         self._routing = routing
-        self._doctors = {doctor.id for doctor in community.with_role("doctor")}
         self._evaluations: dict[tuple[str, ...], DoctorsEvaluation] = {}
-
-    def is_labelled(self, question: Question) -> bool:
-        return bool(answerers(question, self._doctors))
-
-    def shortfall(self, questions: Sequence[Question]) -> str | None:
-        if len(questions) < MIN_ANSWERED:
-            return f"it needs {MIN_ANSWERED} questions that a doctor answered, and there are {len(questions)}"
-        if len({doctor for question in questions for doctor in answerers(question, self._doctors)}) < 2:
-            return "one doctor gave every answer"
-        return None
 
     def fitting(self, examples: Sequence[Example], seed: int, device: str) -> Fitting:
         from engines.doctors.training.fitting import DoctorsFitting
@@ -57,15 +44,9 @@ class DoctorsEngine:
         return StarterDoctors()
 
     def load(self, kind: Kind, folder: Path) -> DoctorsModel:
-        if kind == "starter":
-            return self.starter()
         from engines.doctors.blend import DoctorsBlend, LearnedDoctors
 
-        if is_saved_as(DoctorsBlend, folder):
-            return LearnedDoctors(load_model(DoctorsBlend, folder), self._side_information)
-        from engines.doctors.training.ablations import AblatedDoctors
-
-        return load_model(AblatedDoctors, folder).loaded(self._side_information)
+        return LearnedDoctors(load_model(DoctorsBlend, folder), self._side_information)
 
     def figures(self, model: DoctorsModel, examples: Sequence[Example]) -> Figures:
         from engines.doctors.evaluation import DoctorsEvaluation

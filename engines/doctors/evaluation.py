@@ -62,8 +62,8 @@ class DoctorsEvaluation:
             for index in listed[:PINGED]:
                 workload.count_ping(self._roster.members[index].id, stays_open=False)
             values["exposure"] += sharing.less_used[listed[:PINGED]].tolist()
-            values["unaided exposure"] += sharing.less_used[_by_score(short_list)[:PINGED]].tolist()
-            measured = self._quality(ranker, request, row, short_list, listed)
+            values["unaided exposure"] += sharing.less_used[short_list.best_first()[:PINGED]].tolist()
+            measured = self._quality(ranker, request, short_list, listed)
             for name, value in (measured | self._service.figures(request.reading.vector, listed)).items():
                 values[name].append(value)
         indices = ranker.roster.indices
@@ -78,24 +78,18 @@ class DoctorsEvaluation:
         moment = question.asked_at or datetime.now(UTC)
         return Request(question, reading, moment, departments, lambda: False, eligible, workload, LISTED, PINGED)
 
-    def _quality(
-        self, ranker: DoctorRanker, request: Request, row: int, short_list: ShortListScores, listed: Indices
-    ) -> Figures:
-        wanted = self._outcomes.replies_to(row)["doctor"]
-        could_answer = self._outcomes.could_answer(row)
+    def _quality(self, ranker: DoctorRanker, request: Request, short_list: ShortListScores, listed: Indices) -> Figures:
+        wanted = self._outcomes.answerers(request.question)
+        could_answer = self._outcomes.could_answer(request.question)
         if could_answer is not None:
             # Among all doctors, the best model would be the one that copies whoever sent these pings.
             request = replace(request, eligible=np.isin(np.arange(len(request.eligible)), could_answer))
             short_list = ranker.score(request, ranker.ping_sharing(request))
-            listed = _by_score(short_list)
+            listed = short_list.best_first()
         groups = {"NDCG@10": wanted, "new NDCG": wanted[self._new[wanted]], "known NDCG": wanted[~self._new[wanted]]}
         figures = {name: ndcg(listed.tolist(), set(group.tolist())) for name, group in groups.items() if len(group)}
         figures["HIT@10"] = hit(listed.tolist(), set(wanted.tolist()))
         return figures | _pair_figures(request, short_list, wanted)
-
-
-def _by_score(short_list: ShortListScores) -> Indices:
-    return short_list.indices[np.argsort(-short_list.scores, kind="stable")]
 
 
 def _pair_figures(request: Request, short_list: ShortListScores, wanted: Indices) -> Figures:
@@ -106,7 +100,7 @@ def _pair_figures(request: Request, short_list: ShortListScores, wanted: Indices
     scores = np.full(len(request.eligible), -np.inf)
     said_yes = np.zeros(len(request.eligible), bool)
     scores[short_list.indices] = short_list.scores
-    said_yes[_by_score(short_list)[: math.ceil(RECOMMENDED_SHARE * request.eligible.sum())]] = True
+    said_yes[short_list.best_first()[: math.ceil(RECOMMENDED_SHARE * request.eligible.sum())]] = True
     right, wrong = scores[wanted, None], scores[others]
     return {
         "accuracy": float(said_yes[wanted].mean() + 1 - said_yes[others].mean()) / 2,

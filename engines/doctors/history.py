@@ -64,13 +64,22 @@ class AnswerHistory:
         late = self.replies["day"] > (self.asked[row] if row < len(self.asked) else np.nan)
         return np.flatnonzero((self.replies["question"] < row) & ~late)
 
-    def replies_to(self, row: int) -> Array:
-        return _of_question(self.replies, row)
+    def answerers(self, question: Question) -> Indices:
+        return self._of_question(self.replies, question)["doctor"]
 
-    def could_answer(self, row: int) -> Indices | None:
+    def gains(self, question: Question, doctors: Indices) -> Array:
+        """Returns each doctor's gain: 0 unless they answered, and more if the asker accepted it."""
+        replies = self._of_question(self.replies, question)
+        return np.asarray((doctors[:, None] == replies["doctor"]) @ (1 + replies["credit"]))
+
+    def could_answer(self, question: Question) -> Indices | None:
         """Returns the doctors who were pinged or answered, or None if the question was open to all."""
-        pinged = _of_question(self.pings, row)["doctor"]
-        return np.union1d(pinged, self.replies_to(row)["doctor"]) if len(pinged) else None
+        pinged = self._of_question(self.pings, question)["doctor"]
+        return np.union1d(pinged, self.answerers(question)) if len(pinged) else None
+
+    def _of_question(self, table: Array, question: Question) -> Array:
+        row = self.rows[question.id]
+        return table[slice(*np.searchsorted(table["question"], [row, row + 1]))]
 
     def _replies_to(self, row: int, question: Question) -> Iterator[tuple[tuple[float, ...], str]]:
         by_doctor: dict[int, list[Answer]] = defaultdict(list)
@@ -87,7 +96,3 @@ class AnswerHistory:
             credit = max(max(float(one.accepted), one.followed_up / 2) for one in answers)
             fields = (row, index, asker, day, hours, letters, voice, credit, 1 / len(by_doctor))
             yield fields, next((answer.text for answer in answers if answer.text), self.texts[row])
-
-
-def _of_question(table: Array, row: int) -> Array:
-    return table[slice(*np.searchsorted(table["question"], [row, row + 1]))]

@@ -43,6 +43,9 @@ class ShortListScores:
     reasons: Callable[[list[int]], Sequence[tuple[Reason, ...]]]
     """A function that gives the reasons for some rows of `indices`."""
 
+    def best_first(self) -> Indices:
+        return self.indices[np.argsort(-self.scores, kind="stable")]
+
 
 class DoctorRanker(ABC):
     evenly = False

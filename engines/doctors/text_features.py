@@ -1,5 +1,6 @@
 """Turns texts into compact embeddings, n-grams and word counts, each set against the community's usual."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -7,14 +8,16 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from engines.arrays import Array, Indices, Matrix, Sparse, Vector, in_batches, sparse_rows, unit
+from engines.arrays import Array, Indices, Matrix, Sparse, Vector, in_batches, principal_axes, sparse_rows, unit
 from engines.community import Read
 from engines.doctors.int8_vectors import Int8Vectors
-from engines.text.ngrams import TfIdf
+from engines.text.ngrams import TfIdf, hashed
 from engines.text.reading import Reading
-from engines.text.word_vectors import WordVectors
+from engines.text.segmenter import content_words
+from engines.text.word_vectors import WordVectors, train_word_vectors
 
 PROJECTED_WIDTH = 96
+WORD_VECTOR_WIDTH = 128
 GRAMS_KEPT = 1024
 GRAMS_KEPT_PER_CASE = 192
 """How many n-grams a past question keeps. They are many, and their n-grams are most of a ranker's memory."""
@@ -55,6 +58,19 @@ class TextFeaturizer:
     word_vectors: WordVectors
     idf: Vector
     """The inverse document frequency of each word that has a vector."""
+
+    @classmethod
+    def fit(cls, questions: Sequence[Reading], profiles: Sequence[Reading], seed: int) -> Self:
+        readings = [*questions, *profiles]
+        centre = np.mean([reading.vector for reading in questions], axis=0)
+        axes = principal_axes(np.array([reading.vector for reading in readings]) - centre, PROJECTED_WIDTH)
+        # One made-up n-gram, since a history may have no words at all.
+        tf_idf = TfIdf.fit([hashed([""]), *(reading.content_grams for reading in readings)])
+        texts = [content_words(reading.words) for reading in readings]
+        word_vectors = train_word_vectors(texts, seed, WORD_VECTOR_WIDTH)
+        texts_with = Counter(word for text in texts for word in set(text))
+        idf = np.log([(1 + len(texts)) / texts_with[word] for word in word_vectors.words]).astype(np.float32)
+        return cls(centre, axes, tf_idf, word_vectors, idf)
 
     def transform(self, readings: Sequence[Reading], grams_kept: int = GRAMS_KEPT) -> TextFeatures:
         # An empty text has no meaning, and is not worth a pass through the encoder.

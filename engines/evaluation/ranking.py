@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable, Sequence, Set
-from statistics import fmean
 
 
 def ndcg(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
@@ -17,15 +16,6 @@ def hit(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float
 
 def reciprocal_rank(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
     return max((1 / (index + 1) for index in _indices(ranked, wanted, k)), default=0.0)
-
-
-def ranking_figures(
-    ranked: Sequence[Sequence[Hashable]], wanted: Sequence[Set[Hashable]], k: int = 10
-) -> dict[str, float]:
-    """Returns mean NDCG, hit rate and MRR over the questions that want somebody. Empty if none does."""
-    pairs = [(listed, right) for listed, right in zip(ranked, wanted, strict=True) if right]
-    measures = {"NDCG": ndcg, "HIT": hit, "MRR": reciprocal_rank} if pairs else {}
-    return {f"{name}@{k}": fmean(measure(*pair, k) for pair in pairs) for name, measure in measures.items()}
 
 
 def _indices(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int) -> list[int]:

@@ -6,7 +6,8 @@ from scipy import sparse
 from engines.arrays import Indices, Matrix
 from engines.helpers.activity import answers_since, decay
 from engines.helpers.history import NO_STAGE
-from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot
+from engines.helpers.text_similarity import PeerQuery
 from engines.learning.timeline import DAY
 from engines.ranking import Scores
 
@@ -37,7 +38,7 @@ class Affinity:
         """Returns each thread's similarity to a question, for each of `KINDS`. The average answered thread has 1."""
         texts = self._texts
         rows = self._rows
-        meaning, wording = texts.meaning(query.text, rows), texts.wording(query.text, rows)
+        meaning, wording = texts.meaning(query, rows), texts.wording(query, rows)
         close = np.exp(12 * meaning)
         hours = self._times_of_day @ _time_of_day(np.array([query.moment]))[0]
         # The router's guess is not kept in the history, so the nearest threads vote on the department.
@@ -54,7 +55,7 @@ class Affinity:
                 np.exp(hours),
                 np.exp(6 * hours),
                 self._weekends == _is_weekend(np.array(query.moment)),
-                np.exp(-((texts.lengths[:rows] - query.text.length) ** 2)),
+                np.exp(-((texts.lengths[:rows] - query.length) ** 2)),
                 (self._asker_stages == stage) & (stage != NO_STAGE),
             ],
             np.float32,

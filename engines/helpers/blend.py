@@ -10,8 +10,8 @@ from engines.community import Community
 from engines.helpers.features import Columns, PeerFeaturizer
 from engines.helpers.paper.mint import GraphEmbeddings, Mint
 from engines.helpers.paper.sequences import SequenceBuilder
-from engines.helpers.reasons import peer_reasons
-from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot
+from engines.helpers.text_similarity import PeerQuery
 from engines.ranking import Match, Reason, Request, best_indices
 
 # The workload's penalty is on the scale of a cosine, and these scores are log odds.
@@ -65,7 +65,8 @@ class LearnedPeerRanker:
     def rank(self, request: Request) -> list[Match]:
         if not request.eligible.any() or request.count < 1:
             return []
-        query = self._snapshot.query(request)
+        asker = self._snapshot.history.person(request.question.author)
+        query = self._snapshot.texts.query(request.question, request.reading, asker, request.moment.timestamp())
         penalty = PENALTY_SCALE * request.workload.of(self.roster.indices).penalty()
         (seeker,) = self._embeddings.seekers([query])
         if self._weights is None:
@@ -83,7 +84,7 @@ class LearnedPeerRanker:
 
     def _reasons(self, query: PeerQuery, columns: Columns, rows: Indices) -> Sequence[tuple[Reason, ...]]:
         chosen = {name: column[rows] for name, column in columns.items()}
-        return peer_reasons(chosen, self._contributions(chosen), self._features.days_since_answering(query, chosen))
+        return self._features.reasons(query, chosen, self._contributions(chosen))
 
     def _contributions(self, columns: Columns) -> Columns:
         """Returns what each feature adds to each peer's score."""

@@ -5,9 +5,10 @@ import numpy as np
 from engines.arrays import Indices, Mask, Matrix, top_indices
 from engines.helpers.activity import activity
 from engines.helpers.affinity import Affinity
-from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot
+from engines.helpers.text_similarity import PeerQuery
 from engines.learning.timeline import DAY
-from engines.ranking import Scores
+from engines.ranking import CLOSE_PROFILE, Reason, Scores, strongest_reasons
 
 Columns = dict[str, Scores]
 
@@ -19,6 +20,11 @@ ACTIVITY_FEATURES = ("share of visits", "share of 200 answers", "weeks active")
 # Last week's activity foretells tomorrow better than next spring, so these get a second weight for a late question.
 SHORT_LIVED = ("share of 40 answers", "share of 3 days", "share of 20 days", "answers", "days quiet")
 HALF_STALE_IN_DAYS = 20
+LATELY_IN_DAYS = 30
+# They take such questions a third more often than their share.
+CLEAR_LIFT = np.log(4 / 3)
+# Half the community's usual wait.
+CLEARLY_SOONER = np.log(1 / 2)
 
 
 class PeerFeaturizer:
@@ -38,7 +44,7 @@ class PeerFeaturizer:
         lists = [
             top_indices(self._overall_activity, eligible, max(MOST_ACTIVE, count)),
             top_indices(self._affinity.votes(similarity), eligible, MOST_ALIKE),
-            top_indices(profiles.rough_cosines(query.text.vector), eligible & profiles.given, CLOSEST_PROFILES),
+            top_indices(profiles.rough_cosines(query.vector), eligible & profiles.given, CLOSEST_PROFILES),
             earlier[eligible[earlier]][-EARLIER_HELPERS:],
         ]
         peers = np.unique(np.concatenate(lists))
@@ -47,8 +53,23 @@ class PeerFeaturizer:
     def of(self, query: PeerQuery, peers: Indices) -> Columns:
         return self._columns(query, peers, self._affinity.similarity(query), self._earlier_helpers(query))
 
-    def days_since_answering(self, query: PeerQuery, columns: Columns) -> Scores:
-        return np.where(columns["newcomer"], np.inf, np.expm1(columns["days quiet"]) + self._silence(query))
+    def reasons(self, query: PeerQuery, columns: Columns, contributions: Columns) -> list[tuple[Reason, ...]]:
+        """Returns the reasons that are true of each peer and raised their score, strongest first."""
+
+        def contribution(*names: str) -> Scores:
+            return np.asarray(np.sum([contributions[name] for name in names], axis=0))
+
+        days_quiet = np.where(columns["newcomer"], np.inf, np.expm1(columns["days quiet"]) + self._silence(query))
+        shares = contribution(*(name for name in contributions if name.startswith("share of")))
+        alike = np.maximum(columns["close meaning"], columns["wording"]) >= CLEAR_LIFT
+        grounds: dict[Reason, tuple[Mask, Scores]] = {
+            "profile": (columns["profile"] >= CLOSE_PROFILE, contribution("profile")),
+            "similar-cases": (alike, contribution("close meaning", "meaning", "wording")),
+            "helped-before": (columns["helped before"] > 0, contribution("helped before")),
+            "active": (days_quiet <= LATELY_IN_DAYS, shares),
+            "quick": (columns["delay"] <= CLEARLY_SOONER, contribution("delay")),
+        }
+        return strongest_reasons(grounds)
 
     def _silence(self, query: PeerQuery) -> float:
         """Returns the days from the last known answer to the question."""
@@ -68,7 +89,7 @@ class PeerFeaturizer:
             **{name: column[peers] for name, column in self._activity.items()},
             **{f"{name}, if stale": staleness * self._activity[name][peers] for name in SHORT_LIVED},
             **self._affinity.lifts(similarity, peers),
-            "profile": (snapshot.roster.profiles[peers] @ query.text.vector).astype(np.float64),
+            "profile": (snapshot.roster.profiles[peers] @ query.vector).astype(np.float64),
             "helped before": np.log1p((earlier[:, None] == peers).sum(axis=0)),
             "reached the stage": stages.have_reached(peers, query.moment, stage).astype(np.float64),
             "seniority": levels,

@@ -50,7 +50,7 @@ class ThreadHistory:
         members = {member.id: member for member in (*peers, *community.members)}
         blank = Member(id="stranger")
         members |= {id: blank.model_copy(update={"id": id}) for id, _, _ in posts if id not in members}
-        self._indices = {id: index for index, id in enumerate(members)}
+        self.indices = {id: index for index, id in enumerate(members)}
         self.peers = np.arange(len(peers))
         self.stranger = len(members)
         """The person who stands for anybody with no record, and for a question with no author."""
@@ -62,7 +62,7 @@ class ThreadHistory:
         self.asked_at = seconds(moments, np.nan)
         self.askers = np.array([self.person(question.author) for question in history], np.intp)
         times = seconds((at for _, _, at in posts), np.nan)
-        speakers = np.array([self._indices[id] for id, _, _ in posts], np.intp)
+        speakers = np.array([self.indices[id] for id, _, _ in posts], np.intp)
         every = Posts(speakers, np.array([thread for _, thread, _ in posts], np.intp), times)
         self.posts = every[np.argsort(times, kind="stable")]
         self.timeline = Timeline(self.posts.people, self.posts.times, self.population)
@@ -71,16 +71,14 @@ class ThreadHistory:
         self.end: float = times.max(initial=_last_date(peers).timestamp()) + 1
         """The moment just after the last thing that is known of a thread or a peer."""
 
-        applied = np.array([has_applied(peer) for peer in peers], bool)
+        applied = np.array(
+            [any((one.verified, profile_text(one), one.stages, one.diagnosed_at)) for one in peers], bool
+        )
         self._peer_since = np.where(applied, seconds((peer.joined_at for peer in peers), -np.inf), np.inf)
         np.minimum.at(self._peer_since, self.peer_answers.people, self.peer_answers.times)
 
-    @property
-    def ids(self) -> list[str]:
-        return list(self._indices)
-
     def person(self, id: str | None) -> int:
-        return self._indices.get(id or "", self.stranger)
+        return self.indices.get(id or "", self.stranger)
 
     def is_asking(self, posts: Posts) -> Mask:
         return np.asarray(self.askers[posts.threads] == posts.people)
@@ -101,10 +99,6 @@ class ThreadHistory:
         people, asked, declined = np.array(rows, np.intp).reshape(-1, 3).T
         pings = Posts(people, asked, self.asked_at[asked] + DAY)
         return pings, pings[declined == 1]
-
-
-def has_applied(peer: Member) -> bool:
-    return bool(peer.verified or profile_text(peer) or peer.stages or peer.diagnosed_at)
 
 
 def asking_moments(community: Community) -> list[datetime]:

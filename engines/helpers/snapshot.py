@@ -8,17 +8,8 @@ import numpy as np
 from engines.arrays import Indices, Mask
 from engines.community import Community
 from engines.helpers.history import Posts, ThreadHistory
-from engines.helpers.text_similarity import ProfileIndex, QuestionText, ThreadTexts
-from engines.ranking import Request, Roster, Scores
-
-
-@dataclass(frozen=True)
-class PeerQuery:
-    """A question, as the models read it."""
-
-    asker: int
-    moment: float
-    text: QuestionText
+from engines.helpers.text_similarity import PeerQuery, ProfileIndex, ThreadTexts
+from engines.ranking import Roster, Scores
 
 
 @dataclass(frozen=True)
@@ -37,10 +28,6 @@ class CommunitySnapshot:
     @property
     def peer_answers(self) -> Posts:
         return self.history.peer_answers.before(self.cutoff)
-
-    def query(self, request: Request) -> PeerQuery:
-        asker = self.history.person(request.question.author)
-        return PeerQuery(asker, request.moment.timestamp(), self.texts.featurize(request.question, request.reading))
 
     def seniority(self, peers: Indices, query: PeerQuery) -> tuple[Scores, float]:
         """Returns the seniority of these peers, and the asker's."""

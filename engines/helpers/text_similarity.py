@@ -18,10 +18,15 @@ SAMPLE = 5_000
 
 
 @dataclass(frozen=True)
-class QuestionText:
+class PeerQuery:
+    """A question, as the models read it."""
+
+    asker: int
+    moment: float
     vector: Vector
     columns: Indices
     weights: Vector
+    """The TF-IDF of its terms, at `columns`."""
     length: float
     """The logarithm of the number of words."""
 
@@ -51,16 +56,17 @@ class ThreadTexts:
         self.departments = np.array([names.setdefault(one.department, len(names)) for one in questions], np.intp)
         """Each thread's department as a number, which is 0 where none was given."""
 
-    def featurize(self, question: Question, reading: Reading) -> QuestionText:
-        return QuestionText(reading.vector, *self._tf_idf.weigh(_terms(question, reading)), _length(reading))
+    def query(self, question: Question, reading: Reading, asker: int, moment: float) -> PeerQuery:
+        columns, weights = self._tf_idf.weigh(_terms(question, reading))
+        return PeerQuery(asker, moment, reading.vector, columns, weights, _length(reading))
 
-    def meaning(self, text: QuestionText, rows: int) -> Vector:
+    def meaning(self, query: PeerQuery, rows: int) -> Vector:
         """Returns a question's cosine with each of the first `rows` threads."""
-        direction = unit(text.vector - self._centre)
+        direction = unit(query.vector - self._centre)
         return np.asarray((self.vectors[:rows] @ direction - self._centre @ direction) / self._spans[:rows])
 
-    def wording(self, text: QuestionText, rows: int) -> Vector:
-        return np.asarray(self._by_term[:, text.columns] @ text.weights)[:rows]
+    def wording(self, query: PeerQuery, rows: int) -> Vector:
+        return np.asarray(self._by_term[:, query.columns] @ query.weights)[:rows]
 
 
 class ProfileIndex:

@@ -57,8 +57,7 @@ class Stacker:
         """Returns the probabilities. A department with no trust keeps the starter's, so history cannot crowd it out."""
         starter = np.exp(scores[..., 0])
         handed = starter * self.trust
-        probabilities: Array = starter - handed + handed.sum(-1, keepdims=True) * self.learned(scores)
-        return probabilities
+        return np.asarray(starter - handed + handed.sum(-1, keepdims=True) * self.learned(scores))
 
 
 def base_scores(starter: Array, others: list[Array]) -> Array:

@@ -33,7 +33,7 @@ class DepartmentTopics:
         self._names = TermFinder(name for entry in lexicon.entries for name in entry.names)
         self._near = _nearness(lexicon)
 
-        self.texts = [f"{_spaced(d.label)}. {d.description}".strip(". ") for d in departments]
+        self.texts = [f"{re.sub('[-_]+', ' ', one.label)}. {one.description}".strip(". ") for one in departments]
         self.vectors = np.concatenate([encoder.embed_catalogue([text]) for text in self.texts])
         named = np.array([self._by_name(department) for department in departments])
         guessed = np.array([self._by_meaning(index) for index in range(len(departments))])
@@ -79,10 +79,6 @@ class DepartmentTopics:
         # With the root, a name with two subjects covers both, and one that says nothing medical covers none.
         affinity: Array = np.sqrt(softmax(np.where(self._built_in, scores - self._topics.prior, -np.inf)))
         return affinity
-
-
-def _spaced(label: str) -> str:
-    return re.sub(r"[-_]+", " ", label)
 
 
 def _nearness(lexicon: Lexicon) -> Array:

@@ -53,8 +53,6 @@ class RoutingEngine:
         return self._starter
 
     def load(self, kind: Kind, folder: Path) -> Router:
-        if kind == "starter":
-            return self._starter
         router = load_model(LstmRouter, folder) if kind == "paper" else BlendRouter(self._starter, folder)
         if router.ids != list(self._indices):
             raise CareRelayError("The router was trained for other departments. Run `carerelay train router`.")

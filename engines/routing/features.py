@@ -40,7 +40,7 @@ def routing_features(
     terms = topic_scores.terms[: len(BUILT_IN)]
     similarity = topic_scores.similarity[: len(BUILT_IN)]
     return RoutingFeatures(
-        starter.probabilities(question, reading, topic_scores),
+        starter.probabilities(question, reading),
         np.concatenate([grams, hashed(f"={key}" for key in topic_scores.keys)]),
         np.concatenate([terms / 6, similarity - similarity.mean(), patient], dtype=np.float32),
         np.concatenate([reading.vector, words]),

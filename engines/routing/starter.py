@@ -11,7 +11,7 @@ from engines.lexicon.finder import TermFinder
 from engines.records import Department, Question
 from engines.routing.department_topics import DepartmentTopics
 from engines.routing.router import best_first
-from engines.routing.topic_scores import PAEDIATRICS, TopicScorer, TopicScores
+from engines.routing.topic_scores import PAEDIATRICS, TopicScorer
 from engines.text.patient import Patient, is_about_a_baby
 from engines.text.reading import Reader, Reading
 from engines.text.segmenter import content_words
@@ -42,28 +42,26 @@ class StarterRouter:
         self._name_keys = [{self._name_finder.keys[word] for word in own} for own in words]
 
     def route(self, question: Question, reading: Reading) -> dict[str, float]:
-        return best_first(self.ids, self.probabilities(question, reading, reading.once(self.topics.score)))
+        return best_first(self.ids, self.probabilities(question, reading))
 
     def nearest(self, department_id: str) -> list[str]:
         """Returns the other departments, closest first."""
         closeness = self._departments.closeness(self.ids.index(department_id))
         return [other for other in best_first(self.ids, closeness) if other != department_id]
 
-    def probabilities(self, question: Question, reading: Reading, topic_scores: TopicScores) -> Array:
+    def probabilities(self, question: Question, reading: Reading) -> Array:
         """Returns each department's probability, in the order of `ids`."""
+        topic_scores = reading.once(self.topics.score)
         patient = reading.patient.given(question)
         child_odds = _child_odds(patient, reading)
-        topic_odds = topic_scores.total + self._sex_odds(patient)
+        sex_odds = SEX_ODDS.get(patient.sex or "", {})
+        topic_odds = topic_scores.total + [sex_odds.get(topic, 0) for topic in self.topics.ids]
         fit = SUBJECT_SCALE * self._departments.subjects @ topic_odds + self._name_odds(reading)
         # With no age to go by, a children's department needs words such as "baby".
         fit += self._departments.children_only * (child_odds + topic_scores.terms[self._paediatrics] - 2)
         topic_odds[self._paediatrics] += child_odds
         shared: Array = softmax(topic_odds) @ softmax(self._assignment_odds + fit)
         return (1 - SMOOTHING) * shared + SMOOTHING / len(self.ids)
-
-    def _sex_odds(self, patient: Patient) -> Array:
-        odds = SEX_ODDS.get(patient.sex or "", {})
-        return np.array([odds.get(topic, 0) for topic in self.topics.ids])
 
     def _name_odds(self, reading: Reading) -> Array:
         """Returns log odds that tell apart departments of one topic, such as "anxiety" and "anger-management"."""

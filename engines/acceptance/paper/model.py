@@ -19,16 +19,22 @@ def calibration_terms(log_odds: Array, answers_since: Array) -> Array:
 
 @dataclass(frozen=True)
 class PaperInputs:
-    coattention: CoAttention
+    """What the trees read. An ablation leaves out the co-attention or the nine numbers."""
+
+    coattention: CoAttention | None
+    numbers: bool
 
     def read(self, thread: ThreadInput) -> tuple[Array, list[tuple[str, ...]]]:
         """Returns the trees' row for each answer, and the words that weighed most in it."""
+        if self.coattention is None:
+            return nine_numbers(thread), [()] * len(thread.records)
         text, words = self.coattention.encode(thread)
-        return np.hstack([nine_numbers(thread), text]), words
+        return np.hstack([nine_numbers(thread), text]) if self.numbers else text, words
 
     def effects(self, contributions: Array) -> list[Effects]:
-        text: list[Factor] = ["wording"] * (contributions.shape[1] - len(FACTORS))
-        return effects_by_factor([*FACTORS.values(), *text], contributions)
+        numbers = list(FACTORS.values()) if self.numbers else []
+        text: list[Factor] = ["wording"] * (contributions.shape[1] - len(numbers))
+        return effects_by_factor(numbers + text, contributions)
 
 
 @dataclass(frozen=True)

@@ -100,5 +100,4 @@ def _fit_another(features: Array, rows: AnswerTable, seed: int) -> tuple[Boosted
 def _fit_correction(choice: ChoiceModel, features: Sequence[FeatureRow], rows: AnswerTable, seed: int) -> BoostedTrees:
     stages = [choice.correction_inputs(features[row - turn : row + 1]) for row, turn in enumerate(rows.turns)]
     inputs, log_odds = map(np.concatenate, zip(*stages, strict=True))
-    present, _ = rows.stages()
-    return fit_trees(inputs, rows.accepted[present], CORRECTION_SETTINGS, seed, rows.stage_weights(), log_odds)
+    return fit_trees(inputs, rows.accepted[rows.present], CORRECTION_SETTINGS, seed, rows.stage_weights, log_odds)

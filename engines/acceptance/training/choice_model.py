@@ -31,7 +31,8 @@ class ChoiceLoss:
     def __init__(self, utility: Array, winner_present: Array, rows: AnswerTable) -> None:
         self._utility = utility
         self._winner_present = winner_present
-        self._present, self._stage = rows.stages()
+        self._present = rows.present
+        self._stage = rows.newest
         self._starts = np.flatnonzero(np.diff(self._stage, prepend=-1))
         # An import may mark several answers in a thread. They share one win.
         wins = rows.accepted / np.maximum(np.bincount(rows.threads, rows.accepted), 1)[rows.threads]

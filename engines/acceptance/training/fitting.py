@@ -12,7 +12,6 @@ from engines.acceptance.reasons import Effects
 from engines.acceptance.scorer import ThreadInput
 from engines.acceptance.thread import is_labelled, texts_of
 from engines.acceptance.track_records import TrackRecords
-from engines.acceptance.training.ablations import ABLATIONS, AblatedAcceptance, AblatedInputs
 from engines.acceptance.training.blend import fit_blend
 from engines.acceptance.training.examples import AnswerTable
 from engines.acceptance.training.network import WORD_WIDTH, HeadKind
@@ -29,6 +28,13 @@ from engines.trainable import Candidate
 MOST_LABELLED, MOST_UNLABELLED = 20_000, 10_000
 """The newest threads that are learned from. Older ones still count in the helpers' records."""
 LSTM_HEAD_MB = 220
+ABLATIONS: dict[str, tuple[HeadKind | None, bool]] = {
+    "text only, LSTM head": ("LSTM", False),
+    "text only, MLP head": ("MLP", False),
+    "numbers only": (None, True),
+    "both, LSTM head": ("LSTM", True),
+}
+"""The rows of the paper's Table 4: the network's head, if there is a network, and whether the numbers are read."""
 
 
 @dataclass
@@ -50,10 +56,7 @@ class AcceptanceFitting:
 
     def fit(self, candidate: Candidate, folder: Path) -> None:
         if candidate.study:
-            head, numbers = ABLATIONS[candidate.name]
-            inputs = AblatedInputs(self._encoder(head) if head else None, numbers)
-            model, _ = fit_paper(inputs, self._halves[1], self.seed)
-            save_model(AblatedAcceptance(inputs, model.trees, model.calibration), folder)
+            save_model(self._fit_paper(*ABLATIONS[candidate.name])[0], folder)
         else:
             save_model(self._fit_blend() if candidate.kind == "blend" else self._paper[0], folder)
 
@@ -86,7 +89,10 @@ class AcceptanceFitting:
 
     @cached_property
     def _paper(self) -> tuple[PaperAcceptance, list[Effects]]:
-        return fit_paper(PaperInputs(self._encoder("MLP")), self._halves[1], self.seed)
+        return self._fit_paper("MLP", numbers=True)
+
+    def _fit_paper(self, head: HeadKind | None, numbers: bool) -> tuple[PaperAcceptance, list[Effects]]:
+        return fit_paper(PaperInputs(self._encoder(head) if head else None, numbers), self._halves[1], self.seed)
 
     def _encoder(self, head: HeadKind) -> CoAttention:
         """Returns the exported network, so that the trees learn from the very numbers that they will be served."""

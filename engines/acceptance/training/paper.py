@@ -66,15 +66,13 @@ def _fit_trees(features: Array, labels: Mask, seed: int) -> BoostedTrees:
 
 
 def _calibrate(log_odds: Array, rows: AnswerTable) -> Array:
-    present, newest = rows.stages()
-    terms = calibration_terms(log_odds[present], newest - present)
-    accepted = rows.accepted[present]
-    weights = rows.stage_weights()
+    terms = calibration_terms(log_odds[rows.present], rows.newest - rows.present)
+    accepted = rows.accepted[rows.present]
 
     def loss(calibration: Array) -> tuple[float, Array]:
         scores = terms @ calibration
         losses = np.logaddexp(0, scores) - accepted * scores
         errors = sigmoid(scores) - accepted
-        return float(weights @ losses), (weights * errors) @ terms
+        return float(rows.stage_weights @ losses), (rows.stage_weights * errors) @ terms
 
     return fit_weights(loss, CALIBRATION)

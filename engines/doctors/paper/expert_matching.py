@@ -7,7 +7,7 @@ import numpy as np
 from engines.arrays import Matrix, Vector, in_batches
 from engines.community import Community
 from engines.doctors.history import AnswerHistory
-from engines.doctors.paper.inputs import InputBuilder, embed_texts, texts_of_doctor
+from engines.doctors.paper.inputs import InputBuilder, NetworkConfig, embed_texts, texts_of_doctor
 from engines.doctors.paper.lda import Lda
 from engines.doctors.stats import DoctorStats
 from engines.onnx_model import OnnxModel
@@ -20,6 +20,7 @@ DOCTORS_AT_ONCE = 500
 @dataclass(frozen=True)
 class ExpertMatchingModel:
     lda: Lda
+    config: NetworkConfig
     doctor_encoder: OnnxModel
     matcher: OnnxModel
 

@@ -1,12 +1,12 @@
 """The sequences that the network reads, the same in training and serving. Each has at least one row."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from engines.arrays import Array, Matrix, in_batches, unit
+from engines.arrays import Matrix, in_batches, unit
 from engines.community import Community
 from engines.doctors.history import FEW_REPLIES, AnswerHistory
 from engines.doctors.paper.lda import Lda
@@ -28,6 +28,17 @@ TOPICS_READ = 3
 FEW_WORDS = 6
 REPLIES_READ = 15
 PHRASES_READ = 32
+
+
+@dataclass(frozen=True)
+class NetworkConfig:
+    """Which inputs and parts the network has. Each ablation changes one field."""
+
+    inputs: Sequence[str] = PATIENT_INPUTS + DOCTOR_INPUTS
+    cold_start: bool = True
+    attention: bool = True
+    window: int = 3
+    bidirectional: bool = True
 
 
 class DoctorTexts(NamedTuple):
@@ -57,16 +68,19 @@ class InputBuilder:
     featurizer: TextFeaturizer
     lda: Lda
     side: SideInformation
+    config: NetworkConfig
 
     def patient(self, question: Question, reading: Reading) -> Sequences:
         title = sum(len(ids) - 2 for ids in self.side.encoder.windows(question.title)) if question.title else 0
         columns, counts = self.featurizer.count(reading)
         related = self.side.related(reading.once(self.side.router.topics.score))
-        diseases = related if self.is_rare(reading, counts) else related[:1]
+        # The cold start is for a question that is short, or in words that are hardly used here.
+        is_rare = counts.sum() < max(FEW_WORDS, len(content_words(reading.words)) / 2)
+        diseases = related if self.config.cold_start and is_rare else related[:1]
         details = [self.side.person(reading.patient.given(question)), diseases]
         shares = self.lda.shares(columns, counts)
         likeliest = np.argsort(-shares, kind="stable")[:TOPICS_READ]
-        return self.sequences(
+        return self._sequences(
             title=self.featurizer.project(reading.tokens[: title or OPENING_TOKENS]),
             text=self.featurizer.project(reading.tokens[title if question.text else 0 :]),
             details=self.featurizer.project(np.concatenate(details)),
@@ -76,22 +90,12 @@ class InputBuilder:
     def doctor(self, doctor: DoctorTexts, vectors: Mapping[str, Matrix]) -> Sequences:
         width = len(self.featurizer.centre)
         credentials, replies = (np.array([vectors[text] for text in part]).reshape(-1, width) for part in doctor)
-        if self.is_new(doctor):
+        if self.config.cold_start and len(doctor.replies) < FEW_REPLIES:
             topics = self.side.router.topics.score(", ".join(doctor.credentials), unit(credentials.sum(0)))
             credentials = np.concatenate([credentials, self.side.related(topics)])
         project = self.featurizer.project
-        return self.sequences(credentials=project(credentials), replies=project(replies))
+        return self._sequences(credentials=project(credentials), replies=project(replies))
 
-    def is_rare(self, reading: Reading, known_counts: Array) -> bool:
-        """Returns whether a question needs the cold start: it is short, or in words that are hardly used here."""
-        return bool(known_counts.sum() < max(FEW_WORDS, len(content_words(reading.words)) / 2))
-
-    def is_new(self, doctor: DoctorTexts) -> bool:
-        return len(doctor.replies) < FEW_REPLIES
-
-    def sequences(self, **inputs: Matrix) -> Sequences:
+    def _sequences(self, **inputs: Matrix) -> Sequences:
         blank = np.zeros((1, self.featurizer.axes.shape[1]), np.float32)
-        return {name: rows if len(rows) else blank for name, rows in inputs.items()}
-
-
-InputBuilderFactory = Callable[[TextFeaturizer, Lda, SideInformation], InputBuilder]
+        return {name: rows if len(rows) and name in self.config.inputs else blank for name, rows in inputs.items()}

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engines.arrays import Array, Indices, Mask
+from engines.arrays import Mask
 from engines.doctors.history import AnswerHistory
 from engines.doctors.stats import DoctorStats
 from engines.learning.timeline import day_of
-from engines.records import Question
-from engines.text.reading import Reading
 from engines.trainable import Example
 
 PERIODS = 24
@@ -20,22 +18,11 @@ WARM_UP_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class TrainingExample:
-    question: Question
-    reading: Reading
-    answered: Indices
-    gains: Array
-    """The gain of each who answered: more if the asker accepted it."""
-    could_answer: Indices | None
-    """Those who were pinged or answered. None where the question was open to all."""
-
-
-@dataclass(frozen=True)
 class Period:
     stats: DoctorStats
     present: Mask
     """Who had joined by its end."""
-    examples: Sequence[TrainingExample]
+    examples: Sequence[Example]
 
 
 def after_warm_up(examples: Sequence[Example]) -> Sequence[Example]:
@@ -49,13 +36,7 @@ def split_into_periods(history: AnswerHistory, examples: Sequence[Example]) -> l
     np.minimum.at(joined, history.replies["doctor"], history.replies["day"])
     periods = []
     for part in np.array_split(np.arange(len(examples)), min(PERIODS, len(examples))):
-        rows = [history.rows[examples[at].question.id] for at in part]
-        labelled = [_training_example(history, examples[at], row) for at, row in zip(part, rows, strict=True)]
-        periods.append(Period(DoctorStats(history, rows[0]), ~(joined > history.asked[rows[-1]]), labelled))
+        own = examples[part[0] : part[-1] + 1]
+        first, last = (history.rows[example.question.id] for example in (own[0], own[-1]))
+        periods.append(Period(DoctorStats(history, first), ~(joined > history.asked[last]), own))
     return periods
-
-
-def _training_example(history: AnswerHistory, example: Example, row: int) -> TrainingExample:
-    replies = history.replies_to(row)
-    gains = 1 + replies["credit"]
-    return TrainingExample(example.question, example.reading, replies["doctor"], gains, history.could_answer(row))

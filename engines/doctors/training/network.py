@@ -1,24 +1,15 @@
-"""Hybrid-GRUCNN-Attention in torch. Each input is a batch of sequences; `paddings` marks what is not part of them."""
+"""Hybrid-GRUCNN-Attention in torch. Each input is a batch of sequences; `padding` marks what is not part of them."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from engines.doctors.paper.inputs import PATIENT_INPUTS
-
-Paddings = Mapping[str, Tensor] | None
+from engines.doctors.paper.inputs import PATIENT_INPUTS, NetworkConfig
 
 CHANNELS = 64
 VECTOR_WIDTH = 128
 DROPOUT = 0.3
-
-
-class NetworkConfig(NamedTuple):
-    attention: bool = True
-    window: int = 3
-    bidirectional: bool = True
 
 
 def _pool(states: Tensor, attention: Tensor | None, padding: Tensor | None) -> Tensor:
@@ -77,9 +68,8 @@ class SequenceEncoder(nn.Module):
             nn.Dropout(DROPOUT), nn.Linear(len(encoders) * CHANNELS, VECTOR_WIDTH), nn.LayerNorm(VECTOR_WIDTH)
         )
 
-    def encode(self, sequences: Mapping[str, Tensor], paddings: Paddings = None) -> Tensor:
-        encoded = [one(sequences[name], paddings[name] if paddings else None) for name, one in self.encoders.items()]
-        vectors: Tensor = self.join(torch.cat(encoded, -1))
+    def encode(self, batches: Mapping[str, tuple[Tensor, Tensor | None]]) -> Tensor:
+        vectors: Tensor = self.join(torch.cat([one(*batches[name]) for name, one in self.encoders.items()], -1))
         return vectors
 
 
@@ -88,7 +78,7 @@ class DoctorEncoder(SequenceEncoder):
         super().__init__({"credentials": ConvolutionEncoder(width, config), "replies": RecurrentEncoder(width, config)})
 
     def forward(self, credentials: Tensor, replies: Tensor) -> Tensor:
-        return self.encode({"credentials": credentials, "replies": replies})
+        return self.encode({"credentials": (credentials, None), "replies": (replies, None)})
 
 
 class Matcher(nn.Module):
@@ -110,8 +100,8 @@ class Matcher(nn.Module):
         return scores
 
     def forward(self, title: Tensor, text: Tensor, details: Tensor, topics: Tensor, doctors: Tensor) -> Tensor:
-        patient = self.patient.encode(dict(zip(PATIENT_INPUTS, (title, text, details, topics), strict=True)))
-        return self.match(patient, doctors)
+        unpadded = [(rows, None) for rows in (title, text, details, topics)]
+        return self.match(self.patient.encode(dict(zip(PATIENT_INPUTS, unpadded, strict=True))), doctors)
 
 
 class ExpertMatchingNetwork(nn.Module):

@@ -24,10 +24,11 @@ from engines.doctors.paper.inputs import (
     texts_of_doctor,
 )
 from engines.doctors.stats import DoctorStats
-from engines.doctors.training.examples import Period, TrainingExample
-from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork, NetworkConfig, SequenceEncoder
+from engines.doctors.training.examples import Period
+from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork, SequenceEncoder
 from engines.learning.onnx_export import export_network
 from engines.learning.train_loop import TrainingConfig, one_thread, pad_batch, train_network
+from engines.trainable import Example
 
 QUESTIONS_PER_STEP = 24
 NEGATIVES = 32
@@ -54,11 +55,9 @@ class DoctorTextVectors:
 
 
 class ExpertMatchingTrainer:
-    def __init__(
-        self, inputs: InputBuilder, texts: DoctorTextVectors, config: NetworkConfig, seed: int, device: str
-    ) -> None:
+    def __init__(self, inputs: InputBuilder, texts: DoctorTextVectors, seed: int, device: str) -> None:
         torch.manual_seed(seed)
-        self.network = ExpertMatchingNetwork(inputs.featurizer.axes.shape[1], config).to(device)
+        self.network = ExpertMatchingNetwork(inputs.featurizer.axes.shape[1], inputs.config).to(device)
         self._inputs = inputs
         self._history = texts.history
         self._seed = seed
@@ -87,11 +86,11 @@ class ExpertMatchingTrainer:
             train_network(self.network, batch_loss, [1] * len(steps), CONFIG, self._seed)
         return self
 
-    def scorer(self, stats: DoctorStats) -> Callable[[TrainingExample, Indices], Vector]:
+    def scorer(self, stats: DoctorStats) -> Callable[[Example, Indices], Vector]:
         known: dict[int, Tensor] = {}
 
         @torch.no_grad()
-        def scores(example: TrainingExample, indices: Indices) -> Vector:
+        def scores(example: Example, indices: Indices) -> Vector:
             if new := [index for index in indices.tolist() if index not in known]:
                 known.update(zip(new, self._doctors(stats, new), strict=True))
             doctors = torch.stack([known[index] for index in indices.tolist()])
@@ -108,21 +107,22 @@ class ExpertMatchingTrainer:
         doctor = export_network(self.network.doctor, **samples(DOCTOR_INPUTS))
         doctors = torch.zeros(1, 9, VECTOR_WIDTH)
         matcher = export_network(self.network.matcher, **samples(PATIENT_INPUTS), doctors=doctors)
-        return ExpertMatchingModel(self._inputs.lda, doctor, matcher)
+        return ExpertMatchingModel(self._inputs.lda, self._inputs.config, doctor, matcher)
 
-    def _loss(self, period: Period, examples: Sequence[TrainingExample], patients: Sequence[Sequences]) -> Tensor:
+    def _loss(self, period: Period, examples: Sequence[Example], patients: Sequence[Sequences]) -> Tensor:
         present = np.flatnonzero(period.present)
         sample = self._random.choice(present, min(NEGATIVES, len(present)), replace=False)
-        negatives = [sample if example.could_answer is None else example.could_answer for example in examples]
-        pool = np.unique(np.concatenate([*negatives, *(example.answered for example in examples)]))
-        gains = np.array([(pool[:, None] == example.answered) @ example.gains for example in examples])
+        questions = [example.question for example in examples]
+        negatives = [sample if pinged is None else pinged for pinged in map(self._history.could_answer, questions)]
+        pool = np.unique(np.concatenate([*negatives, *map(self._history.answerers, questions)]))
+        gains = np.array([self._history.gains(question, pool) for question in questions])
         silent = np.array([np.isin(pool, indices) for indices in negatives]) & (gains == 0)
         scores = self._match(patients, self._doctors(period.stats, pool.tolist()))
         # Binary cross-entropy, in which a question's answerers weigh as much as its negatives.
         yes, no = (scores.new_tensor(part / np.maximum(part.sum(1, keepdims=True), 1)) for part in (gains, silent))
         return (yes * softplus(-scores) + no * softplus(scores)).sum(1).mean()
 
-    def _patient(self, example: TrainingExample) -> Sequences:
+    def _patient(self, example: Example) -> Sequences:
         return self._inputs.patient(example.question, example.reading)
 
     def _doctors(self, stats: DoctorStats, indices: Sequence[int]) -> Tensor:
@@ -133,8 +133,4 @@ class ExpertMatchingTrainer:
         return self.network.matcher.match(self._encode(self.network.matcher.patient, patients), doctors[None])
 
     def _encode(self, side: SequenceEncoder, batch: Sequence[Sequences]) -> Tensor:
-        sequences = {}
-        paddings = {}
-        for name in batch[0]:
-            sequences[name], paddings[name] = pad_batch([one[name] for one in batch], self._device)
-        return side.encode(sequences, paddings)
+        return side.encode({name: pad_batch([one[name] for one in batch], self._device) for name in batch[0]})

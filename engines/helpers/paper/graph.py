@@ -8,7 +8,8 @@ from scipy import sparse
 
 from engines.arrays import Indices
 from engines.helpers.activity import answers_since, decay
-from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot
+from engines.helpers.text_similarity import PeerQuery
 from engines.ranking import Scores
 
 LAYERS = 3
@@ -48,17 +49,13 @@ class SupportGraph:
     def __init__(self, snapshot: CommunitySnapshot) -> None:
         peer_answers = snapshot.peer_answers[-NEWEST_EDGES:]
         seekers, sources = np.unique(snapshot.history.askers[peer_answers.threads], return_inverse=True)
-        helpers, targets = np.unique(peer_answers.people, return_inverse=True)
-        self.people = np.r_[seekers, helpers]
+        self.helpers, targets = np.unique(peer_answers.people, return_inverse=True)
+        self.people = np.r_[seekers, self.helpers]
         """Each node's person. One more node, which has no edges, stands for everyone else."""
         self._seekers = len(seekers)
         self._stranger = snapshot.history.stranger
         weights = decay(answers_since(peer_answers), HALF_LIFE_IN_ANSWERS)
         self.adjacency = normalised(sources, targets + len(seekers), weights, len(self.people) + 1)
-
-    @property
-    def helpers(self) -> Indices:
-        return np.asarray(self.people[self._seekers :])
 
     def people_to_encode(self, peers: Indices) -> tuple[Indices, Indices, Indices]:
         """Returns everybody in the graph or among `peers` once, then each node's row there, then each peer's."""

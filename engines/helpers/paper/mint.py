@@ -8,7 +8,8 @@ import numpy as np
 from engines.arrays import Indices, Matrix
 from engines.helpers.paper.graph import SupportGraph, layer_mean, propagate
 from engines.helpers.paper.sequences import SequenceBuilder, StepEncoding
-from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot
+from engines.helpers.text_similarity import PeerQuery
 from engines.onnx_model import OnnxModel
 
 Encode = Callable[[Matrix], Matrix]

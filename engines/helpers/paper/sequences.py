@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from engines.arrays import Array, Indices, Matrix, principal_axes
-from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
-from engines.helpers.text_similarity import sampled
+from engines.helpers.snapshot import CommunitySnapshot
+from engines.helpers.text_similarity import PeerQuery, sampled
 
 THREADS = 10
 TOPIC_WIDTH = 32
@@ -66,7 +66,7 @@ class SequenceBuilder:
         """Returns askers' sequences. The present is the question, which is all that a new asker has."""
         people = np.array([query.asker for query in queries])
         now = np.array([query.moment for query in queries])
-        topics = self._encoding.topics(np.array([query.text.vector for query in queries]))
+        topics = self._encoding.topics(np.array([query.vector for query in queries]))
         return self._ending_with(self._steps(people, now, cutoff, topics, ASKED), people, np.minimum(now, cutoff))
 
     def _ending_with(self, present: Matrix, people: Indices, known_until: Array) -> Matrix:

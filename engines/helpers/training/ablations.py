@@ -76,4 +76,4 @@ def train_id_embeddings(name: str, history: ThreadHistory, layers: int, seed: in
 
     config = TrainingConfig(name, math.ceil(STEPS / math.ceil(len(askers) / BATCH)), BATCH, 0.02, mixed_precision=False)
     train_network(table, batch_loss, [1] * len(askers), config, seed)
-    return IdEmbeddings(history.ids, *(part.detach().cpu().numpy() for part in embed()))
+    return IdEmbeddings(list(history.indices), *(part.detach().cpu().numpy() for part in embed()))

@@ -8,7 +8,8 @@ import numpy as np
 
 from engines.arrays import Indices
 from engines.community import Community
-from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot
+from engines.helpers.text_similarity import PeerQuery
 from engines.trainable import Example
 
 NEWEST_QUESTIONS = 3_000
@@ -61,7 +62,6 @@ def _cases(community: Community, whole: CommunitySnapshot, examples: Sequence[Ex
     cases = []
     for example in examples[-NEWEST_QUESTIONS * 10 // 9 :]:
         thread = threads[example.question.id]
-        text = whole.texts.featurize(example.question, example.reading)
-        query = PeerQuery(history.askers[thread], history.asked_at[thread], text)
+        query = whole.texts.query(example.question, example.reading, history.askers[thread], history.asked_at[thread])
         cases.append(AnsweredQuery(thread, query, np.array(helpers[thread], np.intp)))
     return sorted(cases, key=lambda case: case.query.moment)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.distributions import Normal, kl_divergence
 
 from engines.helpers.paper.sequences import REAL, SENIORITY, STEP_WIDTH, THREADS
 from engines.learning.onnx_export import export_network
@@ -25,18 +26,6 @@ class MintConfig:
     """Whether the loss has the monotonic regulariser and the seniority constraint."""
 
 
-class Gaussian(NamedTuple):
-    mean: Tensor
-    log_variance: Tensor
-
-    def sample(self) -> Tensor:
-        return self.mean + torch.randn_like(self.mean) * (self.log_variance / 2).exp()
-
-    def divergence(self, prior: "Gaussian") -> Tensor:
-        gap = self.log_variance - prior.log_variance
-        return (gap.exp() + (self.mean - prior.mean) ** 2 / prior.log_variance.exp() - 1 - gap).sum(-1) / 2
-
-
 class LossTerms(NamedTuple):
     """The parts of the loss, with one value for each person."""
 
@@ -47,9 +36,9 @@ class LossTerms(NamedTuple):
     """The changing part at the last step."""
 
 
-def _gaussian(outputs: Tensor) -> Gaussian:
+def _gaussian(outputs: Tensor) -> Normal:
     mean, log_variance = outputs.chunk(2, dim=-1)
-    return Gaussian(mean, log_variance.clamp(-8, 4))
+    return Normal(mean, (log_variance.clamp(-8, 4) / 2).exp(), validate_args=False)
 
 
 def _at_last_step(states: Tensor, sequences: Tensor) -> Tensor:
@@ -79,37 +68,38 @@ class MintNetwork(nn.Module):
     def export(self) -> OnnxModel:
         return export_network(self, sequences=torch.ones(1, 3, THREADS + 1, STEP_WIDTH))
 
-    def posterior(self, sequences: Tensor) -> Gaussian:
+    def posterior(self, sequences: Tensor) -> Normal:
         """Returns the posterior of the part that the graph starts from."""
         if not self.config.disentangled:
-            return Gaussian(*(_at_last_step(part, sequences) for part in self._changing(sequences)))
+            return _gaussian(_at_last_step(self._changing(sequences), sequences))
         states = self.fixed_lstm(self.embedding(sequences[..., :REAL]))[0]
         real = sequences[..., REAL:]
         pooled = torch.cat([(states * real).sum(1) / real.sum(1), _at_last_step(states, sequences)], dim=-1)
         return _gaussian(self.fixed_head(pooled))
 
-    def terms(self, sequences: Tensor, fixed: Gaussian, around: Tensor) -> LossTerms:
+    def terms(self, sequences: Tensor, fixed: Normal, around: Tensor) -> LossTerms:
         """Returns the VAE's loss and the regularisers. `around` is what the graph brings to each person."""
         real = sequences[..., REAL]
-        inferred = self._changing(sequences)
-        changing = inferred.sample()
+        inferred = _gaussian(self._changing(sequences))
+        changing = inferred.rsample()
         prior = _gaussian(self.prior_head(self.prior_lstm(nn.functional.pad(changing[:, :-1], (0, 0, 1, 0)))[0]))
-        person = torch.cat([fixed.sample() * self.config.disentangled, around], dim=-1)
+        person = torch.cat([fixed.rsample() * self.config.disentangled, around], dim=-1)
         rebuilt = self.decoder(torch.cat([changing, person[:, None].expand(-1, real.shape[1], -1)], dim=-1))
         error = ((rebuilt - sequences[..., :SENIORITY]) ** 2).sum(-1) / 2
-        standard = Gaussian(torch.zeros_like(fixed.mean), torch.zeros_like(fixed.mean))
-        elbo = ((error + inferred.divergence(prior)) * real).sum(1)
+        standard = Normal(torch.zeros_like(fixed.mean), 1)
+        elbo = ((error + kl_divergence(inferred, prior).sum(-1)) * real).sum(1)
         moves = inferred.mean.diff(dim=1) * real[:, 1:, None]
         rises = sequences[..., SENIORITY].diff(dim=1)
         return LossTerms(
-            elbo + fixed.divergence(standard) * self.config.disentangled,
+            elbo + kl_divergence(fixed, standard).sum(-1) * self.config.disentangled,
             (moves**2).sum((1, 2)),
             (-rises[..., None] * moves).relu().sum((1, 2)),
             _at_last_step(inferred.mean, sequences),
         )
 
-    def _changing(self, sequences: Tensor) -> Gaussian:
-        return _gaussian(self.changing_head(self.changing_lstm(self.embedding(sequences[..., :REAL]))[0]))
+    def _changing(self, sequences: Tensor) -> Tensor:
+        outputs: Tensor = self.changing_head(self.changing_lstm(self.embedding(sequences[..., :REAL]))[0])
+        return outputs
 
 
 def constraint(seekers: Tensor, helpers: Tensor) -> Tensor:

@@ -38,6 +38,9 @@ class LengthBuckets:
         self.rows = torch.from_numpy(np.argsort(np.argsort(buckets, kind="stable"))).to(device)
         """Where each sequence is once the groups are joined."""
 
+    def encode(self, network: MintNetwork) -> Tensor:
+        return torch.cat([network.posterior(group).mean for group in self.groups])[self.rows]
+
 
 class MintBatch:
     """One cutoff's examples, as the tensors that a step of training needs."""
@@ -90,7 +93,7 @@ def train_mint(
 
 
 def batch_loss(network: MintNetwork, batch: MintBatch) -> Tensor:
-    people = _encode_buckets(network, batch.people)
+    people = batch.people.encode(network)
     askers = len(batch.asker_nodes)
     around = propagate(batch.adjacency, people[batch.node_rows])
     studied = network.posterior(batch.sequences)
@@ -110,10 +113,6 @@ def batch_loss(network: MintNetwork, batch: MintBatch) -> Tensor:
 def encoder_of(network: MintNetwork) -> Encode:
     @torch.no_grad()
     def encode(sequences: Matrix) -> Matrix:
-        return _encode_buckets(network, LengthBuckets(sequences, str(next(network.parameters()).device))).cpu().numpy()
+        return LengthBuckets(sequences, str(next(network.parameters()).device)).encode(network).cpu().numpy()
 
     return encode
-
-
-def _encode_buckets(network: MintNetwork, sequences: LengthBuckets) -> Tensor:
-    return torch.cat([network.posterior(group).mean for group in sequences.groups])[sequences.rows]

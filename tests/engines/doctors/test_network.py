@@ -3,12 +3,11 @@ import pytest
 import torch
 
 from engines.doctors.blend import DoctorsBlend
-from engines.doctors.paper.inputs import DOCTOR_INPUTS, PATIENT_INPUTS, DoctorTexts, embed_texts
-from engines.doctors.paper.lda import Lda
+from engines.doctors.paper.inputs import DOCTOR_INPUTS, PATIENT_INPUTS, DoctorTexts, NetworkConfig, embed_texts
+from engines.doctors.paper.lda import Lda, train_topics
 from engines.doctors.text_features import PROJECTED_WIDTH
-from engines.doctors.training.ablations import ABLATIONS, AblatedInputBuilder
-from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork, NetworkConfig
-from engines.doctors.training.text_models import as_arrays, train_topics
+from engines.doctors.training.fitting import ABLATIONS
+from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork
 from engines.errors import CareRelayError
 from engines.learning.model_files import load_model, save_model
 from engines.learning.train_loop import pad_batch
@@ -24,7 +23,7 @@ def network(trained):
 
 
 def train(fitting, periods):
-    return fitting._trainer(fitting._inputs, NetworkConfig()).fit(periods).network
+    return fitting._trainer(NetworkConfig()).fit(periods).network
 
 
 @pytest.mark.parametrize("lengths", [(1, 1, 1, 1, 1), (2, 300, 3, 11, 130)])
@@ -40,12 +39,12 @@ def test_the_export_agrees_with_torch_at_unseen_lengths(trained, network, length
         assert served == pytest.approx(half(**inputs)[0].numpy(), abs=1e-4)
 
 
-@pytest.mark.parametrize("config", dict.fromkeys(ablation.config for ablation in ABLATIONS.values()), ids=str)
+@pytest.mark.parametrize("config", list(ABLATIONS.values())[:4], ids=list(ABLATIONS)[:4])
 @torch.no_grad()
 def test_padding_changes_no_doctors_vector(config):
     side, sequences = ExpertMatchingNetwork(8, config).doctor.eval(), [torch.randn(length, 8) for length in (1, 3, 6)]
     rows, padding = pad_batch(sequences, "cpu")
-    together = side.encode(dict.fromkeys(DOCTOR_INPUTS, rows), dict.fromkeys(DOCTOR_INPUTS, padding))
+    together = side.encode(dict.fromkeys(DOCTOR_INPUTS, (rows, padding)))
     assert torch.allclose(together, torch.cat([side(one[None], one[None]) for one in sequences]), atol=1e-5)
 
 
@@ -53,15 +52,14 @@ def test_topics_in_numpy_agree_with_gensim(encoder, tmp_path):
     random, words = np.random.default_rng(0), ["skin", "rash", "itch", "knee", "joint", "bone"]
     texts = [(np.arange(3) + 3 * (number % 2), random.integers(1, 5, 3)) for number in range(50)]
     model = train_topics(texts, words, 0)
-    save_model(as_arrays(model, encoder), tmp_path)
+    save_model(Lda.of(model, encoder), tmp_path)
     (expected,), _ = model.inference([[(0, 5), (2, 3), (4, 2)]])
     shares = load_model(Lda, tmp_path).shares(np.array([0, 2, 4]), np.array([5, 3, 2]))
     assert shares == pytest.approx(expected / expected.sum(), abs=0.01) and shares.max() > 0.7
 
 
 def inputs_of(trained, name):
-    whole = trained.fitting._inputs
-    return AblatedInputBuilder(whole.featurizer, whole.lda, whole.side, ABLATIONS[name])
+    return trained.fitting._trainer(ABLATIONS.get(name, NetworkConfig()))._inputs
 
 
 def test_the_lexicon_fills_out_a_rare_complaint_and_a_new_doctor(trained, resources):
@@ -72,7 +70,7 @@ def test_the_lexicon_fills_out_a_rare_complaint_and_a_new_doctor(trained, resour
         doctor = DoctorTexts(("Dermatology",), ("Have it examined.",) * replies)
         return len(inputs.doctor(doctor, embed_texts([doctor], trained.community))["credentials"])
 
-    whole, without = trained.fitting._inputs, inputs_of(trained, "paper without cold start")
+    whole, without = inputs_of(trained, "paper"), inputs_of(trained, "paper without cold start")
     usual = "An itchy red rash, dry flaky skin and eczema on my elbows"
     assert [details(whole, "Pemphigus"), details(whole, usual), details(without, "Pemphigus")] == [5, 3, 3]
     assert [credentials(whole, 4), credentials(whole, 5), credentials(without, 4)] == [4, 1, 1]
@@ -99,5 +97,5 @@ def test_an_ablation_is_loaded_with_its_own_inputs(trained, tmp_path):
     (candidate,) = [one for one in trained.fitting.candidates() if one.name == "paper from title"]
     trained.fitting.fit(candidate, tmp_path)
     model = trained.engine.load(candidate.kind, tmp_path)
-    assert model.matcher.inputs.ablation == ABLATIONS["paper from title"]
+    assert model.matcher.inputs.config.inputs == ["title", *DOCTOR_INPUTS]
     assert 0 < trained.engine.figures(model, trained.held)["NDCG@10"] <= 1

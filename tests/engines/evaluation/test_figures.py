@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 from engines.evaluation.classification import binary_figures, calibration_bins, classification_figures
-from engines.evaluation.ranking import ranking_figures
+from engines.evaluation.ranking import hit, ndcg, reciprocal_rank
 
 
 def test_figures_agree_with_scikit_learn_despite_ties():
@@ -36,7 +36,6 @@ def test_figures_of_a_worked_example():
     )
 
 
-def test_ranking_figures_skip_questions_that_want_nobody():
-    figures = ranking_figures([["a", "b", "c"], ["a", "b", "c"], ["a"]], [{"b"}, {"c", "z"}, set()], k=2)
-    assert figures == pytest.approx({"NDCG@2": 0.5 / np.log2(3), "HIT@2": 0.5, "MRR@2": 0.25})
-    assert ranking_figures([["a"]], [set()]) == {}
+@pytest.mark.parametrize(("wanted", "expected"), [({"b"}, [1 / np.log2(3), 1, 0.5]), ({"c", "z"}, [0, 0, 0])])
+def test_ranking_measures_look_only_at_the_first_places(wanted, expected):
+    assert [measure("abc", wanted, 2) for measure in (ndcg, hit, reciprocal_rank)] == pytest.approx(expected)

@@ -28,7 +28,7 @@ def trained(few_cutoffs, tmp_path_factory):
     past, recent = examples[:550], examples[550:]
     fitting = engine.fitting(past, 0, "cpu")
     fitting.fit(fitting.candidates()[-1], folder)
-    models = {kind: engine.load(kind, folder) for kind in ("starter", "blend")}
+    models = {"starter": engine.starter(), "blend": engine.load("blend", folder)}
     models["paper"] = LearnedPeers(models["blend"].mint)
     return Trained(
         community=community, engine=engine, past=past, recent=recent, fitting=fitting, folder=folder, models=models

@@ -80,16 +80,16 @@ def test_says_why_labels_are_too_few(engine, examples):
 
 
 def test_training_learns_the_communitys_habit(engine, folders, examples):
-    starter, paper, blend = (
-        engine.figures(engine.load(kind, folders.get(kind)), examples[60:]) for kind in ("starter", "paper", "blend")
-    )
+    starter = engine.figures(engine.starter(), examples[60:])
+    paper, blend = (engine.figures(engine.load(kind, folders[kind]), examples[60:]) for kind in ("paper", "blend"))
     assert starter["accuracy"] < 0.9 <= blend["accuracy"]
     assert blend[engine.headline] > starter[engine.headline]
     assert paper["accuracy"] > 0.5
 
 
 def test_a_department_without_labels_keeps_the_starters_probability(engine, folders, reader):
-    blend, starter = (route(engine.load(kind, folders["blend"]), reader, "Toothache") for kind in ("blend", "starter"))
+    blend = route(engine.load("blend", folders["blend"]), reader, "Toothache")
+    starter = route(engine.starter(), reader, "Toothache")
     assert next(iter(blend)) == "dental"
     assert blend["dental"] == pytest.approx(starter["dental"])
 
