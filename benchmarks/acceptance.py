@@ -16,8 +16,8 @@ import torch  # noqa: F401  (loaded first, as in training, so that it does not c
 
 from bot.settings import load_settings
 from engines.acceptance.engine import AcceptanceEngine
+from engines.acceptance.history import texts_of
 from engines.acceptance.scorer import ScoringModel
-from engines.acceptance.thread import texts_of
 from engines.community import Community
 from engines.trainable import Example
 from jobs.training.holdout import held_out

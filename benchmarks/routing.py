@@ -31,7 +31,7 @@ HELD_OUT_EVERY = 5
 
 
 @dataclass(frozen=True)
-class Community:
+class RoutingSet:
     departments: list[Department]
     past: list[Example]
     held_out: list[Example]
@@ -39,7 +39,7 @@ class Community:
     """For each question, the built-in departments that count as right."""
 
 
-def read_community(path: Path, reader: Reader, cache: Path | None) -> Community:
+def read_community(path: Path, reader: Reader, cache: Path | None) -> RoutingSet:
     rows = read_records(path)
     questions = [Question(**row) for row in rows if row["type"] == "question"]
     stored = cache / f"{path.parent.name}-{reader.encoder.version}.npy" if cache else None
@@ -52,7 +52,7 @@ def read_community(path: Path, reader: Reader, cache: Path | None) -> Community:
     examples = [
         Example(one, reader.read(one.full_text, vector)) for one, vector in zip(questions, vectors, strict=True)
     ]
-    return Community(
+    return RoutingSet(
         [Department(**row) for row in rows if row["type"] == "department"],
         [example for place, example in enumerate(examples) if place % HELD_OUT_EVERY],
         examples[::HELD_OUT_EVERY],
@@ -64,7 +64,7 @@ def ranked(router: Router, example: Example) -> list[str]:
     return list(router.route(example.question, example.reading))
 
 
-def cold_start(community: Community, lexicon: Lexicon, reader: Reader) -> list[float]:
+def cold_start(community: RoutingSet, lexicon: Lexicon, reader: Reader) -> list[float]:
     starter = RoutingEngine(lexicon.departments, lexicon, reader).starter()
     cases = [
         (ranked(starter, example), community.built_in[example.question.id])
@@ -92,7 +92,7 @@ def print_row(name: str, values: Iterable[float]) -> None:
     print(f"| {name} | {' | '.join(f'{value:.3f}' for value in values)} |", flush=True)
 
 
-def report(community: Community, lexicon: Lexicon, reader: Reader, seed: int) -> None:
+def report(community: RoutingSet, lexicon: Lexicon, reader: Reader, seed: int) -> None:
     print_heading("No history", "top-1", "top-3")
     print_row("built-in departments", cold_start(community, lexicon, reader))
 

@@ -10,8 +10,7 @@ from engines.acceptance.features import FeatureRow, basic_features, feature_matr
 from engines.acceptance.ngram_features import NgramRegression
 from engines.acceptance.paper.model import PaperAcceptance
 from engines.acceptance.priors import ANOTHER, ANOTHER_INPUTS, PAPER_FACTORS, UTILITY_PRIORS, WINNER_PRESENT_PRIORS
-from engines.acceptance.reasons import Effects, reasons_among_rivals
-from engines.acceptance.scorer import AnswerScore, ScoringModel, ThreadInput
+from engines.acceptance.scorer import AnswerScore, Effects, ScoringModel, ThreadInput, reasons_among_rivals
 from engines.arrays import Array, sigmoid
 from engines.learning.boosting import BoostedTrees
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from engines.acceptance.blend import BlendAcceptance
+from engines.acceptance.history import in_arrival_order, is_labelled, texts_of
 from engines.acceptance.paper.model import PaperAcceptance
 from engines.acceptance.scorer import ScoringModel
 from engines.acceptance.starter import StarterAcceptance
-from engines.acceptance.thread import in_arrival_order, is_labelled, texts_of
 from engines.community import Community
-from engines.evaluation.classification import binary_figures, calibration_bins
+from engines.evaluation import binary_figures, calibration_bins
 from engines.learning.model_files import load_model
-from engines.learning.time_split import answered_before, training_split
+from engines.learning.timeline import answered_before, training_split
 from engines.progress import with_progress
 from engines.records import Question
 from engines.text.reading import Reader

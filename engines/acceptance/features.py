@@ -7,8 +7,8 @@ from datetime import datetime
 
 import numpy as np
 
+from engines.acceptance.history import AnswerCounts
 from engines.acceptance.scorer import Factor, ThreadInput
-from engines.acceptance.track_records import AnswerCounts
 from engines.arrays import Array
 from engines.records import Member
 from engines.text.length import answer_length, count_letters

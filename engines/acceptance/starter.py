@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from engines.acceptance.features import FACTORS, answer_features, feature_matrix
-from engines.acceptance.reasons import reasons_among_rivals
-from engines.acceptance.scorer import AnswerScore, ScoringModel, ThreadInput
+from engines.acceptance.scorer import AnswerScore, ScoringModel, ThreadInput, reasons_among_rivals
 
 # Each feature's weight, and the value at which it adds nothing. A missing value adds nothing either.
 STARTER_WEIGHTS = {

@@ -10,13 +10,9 @@ import numpy as np
 from engines.arrays import Matrix, top_indices
 from engines.community import Community
 from engines.doctors.features import FEATURE_NAMES, FEATURES, DoctorFeatures, DoctorFeaturizer
-from engines.doctors.history import AnswerHistory
-from engines.doctors.paper.expert_matching import ExpertMatcher, ExpertMatchingModel
-from engines.doctors.paper.inputs import InputBuilder
-from engines.doctors.paper.side_information import SideInformation
-from engines.doctors.ping_sharing import PingSharing
-from engines.doctors.ranker import DoctorRanker, DoctorRoster, ShortListScores
-from engines.doctors.stats import DoctorStats
+from engines.doctors.history import AnswerHistory, DoctorStats
+from engines.doctors.paper.expert_matching import ExpertMatcher, ExpertMatchingModel, InputBuilder, SideInformation
+from engines.doctors.ranker import DoctorRanker, DoctorRoster, PingSharing, ShortListScores
 from engines.doctors.text_features import GRAMS_KEPT_PER_CASE, FeatureCache, TextFeaturizer
 from engines.errors import CareRelayError
 from engines.learning.boosting import BoostedTrees

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engines.community import Community
-from engines.doctors.paper.side_information import SideInformation
 from engines.doctors.ranker import DoctorsModel
 from engines.doctors.starter import StarterDoctors
 from engines.learning.model_files import load_model
-from engines.learning.time_split import training_split
+from engines.learning.timeline import training_split
 from engines.lexicon import Lexicon
 from engines.ranking import RankingEngine
 from engines.routing.engine import RoutingEngine
@@ -19,6 +18,7 @@ from engines.trainable import Example, Figures, Fitting, Kind
 
 if TYPE_CHECKING:
     from engines.doctors.evaluation import DoctorsEvaluation
+    from engines.doctors.paper.expert_matching import SideInformation
 
 
 class DoctorsEngine(RankingEngine):
@@ -57,5 +57,7 @@ class DoctorsEngine(RankingEngine):
         return self._evaluations[ids].figures(model)
 
     @cached_property
-    def _side_information(self) -> SideInformation:
+    def _side_information(self) -> "SideInformation":
+        from engines.doctors.paper.expert_matching import SideInformation
+
         return SideInformation(self._lexicon, self._reader.encoder, self._routing.starter())

@@ -9,14 +9,13 @@ from statistics import fmean
 
 import numpy as np
 
-from engines.arrays import Indices
+from engines.arrays import Array, Indices, Mask, Vector, in_batches
 from engines.community import Community
-from engines.doctors.history import FEW_REPLIES, AnswerHistory
-from engines.doctors.paper.service_quality import ServiceQuality
+from engines.doctors.history import FEW_REPLIES, AnswerHistory, DoctorStats
 from engines.doctors.ranker import DoctorRanker, DoctorRoster, DoctorsModel, ShortListScores
-from engines.doctors.stats import DoctorStats
-from engines.doctors.training.proxy_router import ProxyRouter
-from engines.evaluation.ranking import hit, ndcg
+from engines.doctors.text_features import TEXTS_AT_ONCE, Int8Vectors
+from engines.doctors.training.examples import ProxyRouter
+from engines.evaluation import hit, ndcg
 from engines.progress import with_progress
 from engines.ranking import Request
 from engines.routing.router import Router
@@ -29,6 +28,12 @@ LABELS_FOR_THE_ROUTER = 5000
 RECOMMENDED_SHARE = 0.1
 """The share of the doctors to whom a model says yes, for accuracy."""
 ORDER = ("NDCG@10", "HIT@10", "accuracy", "AUC", "new NDCG", "known NDCG", "exposure", "unaided exposure", "reached")
+
+RP_WEIGHTS = {"RP precision": 0.8, "RP text": 0.1, "RP voice": 0.1}
+SIMILAR_QUANTILE = 0.8
+"""A past question is similar if it is closer than this share of all past questions."""
+SUCCESS_SHARE = 0.5
+RP_SAMPLE = 2000
 
 
 class DoctorsEvaluation:
@@ -106,3 +111,36 @@ def _pair_figures(request: Request, short_list: ShortListScores, wanted: Indices
         "accuracy": float(said_yes[wanted].mean() + 1 - said_yes[others].mean()) / 2,
         "AUC": float((right > wrong).mean() + (right == wrong).mean() / 2),
     }
+
+
+class ServiceQuality:
+    """RP, the guidance paper's measure of a list: how many on it have taken such questions, and answer at length."""
+
+    def __init__(self, community: Community, history: AnswerHistory, stats: DoctorStats) -> None:
+        self._stats = stats
+        texts = history.texts
+        batches = in_batches(texts, TEXTS_AT_ONCE)
+        self._vectors = Int8Vectors.joined([Int8Vectors.of(community.vectors(batch)) for batch in batches])
+        self._sample = np.arange(0, len(texts), 1 + len(texts) // RP_SAMPLE)
+        sizes = {"RP text": history.replies["letters"], "RP voice": history.replies["voice"]}
+        doctors = history.replies["doctor"]
+        self._fuller = {name: self._above_average(doctors, size) for name, size in sizes.items() if size.any()}
+
+    def figures(self, vector: Vector, listed: Indices) -> dict[str, float]:
+        """Returns RP and its parts for one list. Text or voice that the community has none of is left out."""
+        if not len(self._sample):
+            return {}
+        cases = self._stats.cases(listed)
+        threshold = np.quantile(self._vectors.cosines(vector, self._sample), SIMILAR_QUANTILE)
+        similar = np.bincount(cases.owners, self._vectors.cosines(vector, cases.questions) >= threshold, len(listed))
+        suited = similar >= SUCCESS_SHARE * np.maximum(np.bincount(cases.owners, minlength=len(listed)), 1)
+        parts = {"RP precision": suited, **{name: fuller[listed] for name, fuller in self._fuller.items()}}
+        shares = {name: float(part.mean()) for name, part in parts.items()}
+        service = {name: shares[name] for name in self._fuller}
+        return {"RP": sum(RP_WEIGHTS[name] * share for name, share in shares.items()), **service}
+
+    def _above_average(self, doctors: Indices, sizes: Array) -> Mask:
+        answers = self._stats.answers
+        means = np.bincount(doctors, sizes, len(answers)) / np.maximum(answers, 1)
+        above: Mask = means > means[answers > 0].mean()
+        return above

@@ -7,9 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from engines.arrays import Array, Indices, Mask, Matrix, Vector, unit
-from engines.doctors.history import length_of
+from engines.doctors.history import DoctorStats, PastCases, length_of
 from engines.doctors.paper.recommenders import COMBINED, SIMILAR_DOCTORS, SIMILAR_PATIENTS, GuidanceRecommenders
-from engines.doctors.stats import DoctorStats, PastCases
 from engines.doctors.text_features import TextFeatures, TextFeaturizer
 from engines.ranking import CLOSE_PROFILE, Reason
 from engines.records import Question

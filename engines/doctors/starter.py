@@ -3,8 +3,7 @@
 import numpy as np
 
 from engines.community import Community
-from engines.doctors.ping_sharing import PingSharing
-from engines.doctors.ranker import DoctorRanker, DoctorRoster, ShortListScores
+from engines.doctors.ranker import DoctorRanker, DoctorRoster, PingSharing, ShortListScores
 from engines.ranking import CLOSE_PROFILE, Request
 
 DEPARTMENT_WEIGHT = 6

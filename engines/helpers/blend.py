@@ -10,8 +10,7 @@ from engines.community import Community
 from engines.helpers.features import Columns, PeerFeaturizer
 from engines.helpers.paper.mint import GraphEmbeddings, Mint
 from engines.helpers.paper.sequences import SequenceBuilder
-from engines.helpers.snapshot import CommunitySnapshot
-from engines.helpers.text_similarity import PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
 from engines.ranking import Match, Reason, Request, best_indices
 
 # The workload's penalty is on the scale of a cosine, and these scores are log odds.

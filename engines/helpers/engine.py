@@ -7,13 +7,13 @@ from statistics import fmean
 
 import numpy as np
 
-from engines.evaluation.ranking import hit, ndcg, reciprocal_rank
+from engines.evaluation import hit, ndcg, reciprocal_rank
 from engines.helpers.blend import LearnedPeers
 from engines.helpers.history import ThreadHistory
 from engines.helpers.seniority import rank_seniors
 from engines.helpers.starter import StarterPeers
 from engines.learning.model_files import is_saved_as, load_model
-from engines.learning.time_split import before_evaluation, training_split
+from engines.learning.timeline import before_evaluation, training_split
 from engines.progress import with_progress
 from engines.ranking import Ranker, RankingEngine, RankingModel, Request
 from engines.trainable import Example, Figures, Fitting, Kind
@@ -41,7 +41,7 @@ class HelpersEngine(RankingEngine):
     def load(self, kind: Kind, folder: Path) -> RankingModel:
         if is_saved_as(LearnedPeers, folder):
             return load_model(LearnedPeers, folder)
-        from engines.helpers.training.ablations import IdEmbeddings
+        from engines.helpers.training.baselines import IdEmbeddings
 
         return load_model(IdEmbeddings, folder)
 

@@ -3,10 +3,8 @@
 import numpy as np
 
 from engines.arrays import Indices, Mask, Matrix, top_indices
-from engines.helpers.activity import activity
-from engines.helpers.affinity import Affinity
-from engines.helpers.snapshot import CommunitySnapshot
-from engines.helpers.text_similarity import PeerQuery
+from engines.helpers.activity import Affinity, activity
+from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
 from engines.learning.timeline import DAY
 from engines.ranking import CLOSE_PROFILE, Reason, Scores, strongest_reasons
 

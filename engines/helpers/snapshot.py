@@ -5,11 +5,97 @@ from typing import Self
 
 import numpy as np
 
-from engines.arrays import Indices, Mask
+from engines.arrays import Indices, Mask, Matrix, Vector, principal_axes, unit
 from engines.community import Community
 from engines.helpers.history import Posts, ThreadHistory
-from engines.helpers.text_similarity import PeerQuery, ProfileIndex, ThreadTexts
 from engines.ranking import Roster, Scores
+from engines.records import Question
+from engines.text.ngrams import Hashes, TfIdf, hashed
+from engines.text.reading import Reading
+from engines.text.segmenter import content_words, normalise
+
+# Older threads count towards activity and seniority alone, which bounds a ranker's time and memory.
+NEWEST_THREADS = 6_000
+SKETCH_WIDTH = 48
+SAMPLE = 5_000
+
+
+@dataclass(frozen=True)
+class PeerQuery:
+    """A question, as the models read it."""
+
+    asker: int
+    moment: float
+    vector: Vector
+    columns: Indices
+    weights: Vector
+    """The TF-IDF of its terms, at `columns`."""
+    length: float
+    """The logarithm of the number of words."""
+
+
+class ThreadTexts:
+    """The texts of the newest threads. Row 0 is thread `first`."""
+
+    def __init__(self, community: Community) -> None:
+        self.first = max(len(community.history) - NEWEST_THREADS, 0)
+        questions = community.history[self.first :]
+        self.vectors = np.zeros((len(questions), community.width), np.float32)
+        self.lengths = np.zeros(len(questions))
+        terms = []
+        readings = community.read([question.full_text for question in questions])
+        for row, question in enumerate(questions):
+            # Dropped one by one, since a reading keeps its words.
+            reading = readings.pop(0)
+            self.vectors[row] = reading.vector
+            self.lengths[row] = _length(reading)
+            terms.append(_terms(question, reading))
+        # In a community about one illness every question is like every other, until what they share is taken away.
+        self._centre = self.vectors.sum(axis=0) / max(len(questions), 1)
+        self._spans = np.maximum(np.linalg.norm(self.vectors - self._centre, axis=1), 1e-6)
+        self._tf_idf = TfIdf.fit([*terms, hashed([""])])
+        self._by_term = self._tf_idf.rows(terms).tocsc()
+        names: dict[str | None, int] = {None: 0}
+        self.departments = np.array([names.setdefault(one.department, len(names)) for one in questions], np.intp)
+        """Each thread's department as a number, which is 0 where none was given."""
+
+    def query(self, question: Question, reading: Reading, asker: int, moment: float) -> PeerQuery:
+        columns, weights = self._tf_idf.weigh(_terms(question, reading))
+        return PeerQuery(asker, moment, reading.vector, columns, weights, _length(reading))
+
+    def meaning(self, query: PeerQuery, rows: int) -> Vector:
+        """Returns a question's cosine with each of the first `rows` threads."""
+        direction = unit(query.vector - self._centre)
+        return np.asarray((self.vectors[:rows] @ direction - self._centre @ direction) / self._spans[:rows])
+
+    def wording(self, query: PeerQuery, rows: int) -> Vector:
+        return np.asarray(self._by_term[:, query.columns] @ query.weights)[:rows]
+
+
+class ProfileIndex:
+    """Finds the peers whose profiles are near a question, without reading every full vector."""
+
+    def __init__(self, vectors: Matrix) -> None:
+        self.given = vectors.any(axis=1)
+        self._axes = principal_axes(sampled(vectors[self.given]), SKETCH_WIDTH)
+        self._sketches = vectors @ self._axes
+
+    def rough_cosines(self, question: Vector) -> Vector:
+        return self._sketches @ (question @ self._axes)
+
+
+def sampled(vectors: Matrix) -> Matrix:
+    """Returns evenly spaced rows, few enough to find their principal axes quickly."""
+    return vectors[:: len(vectors) // SAMPLE + 1]
+
+
+def _length(reading: Reading) -> float:
+    return float(np.log1p(len(reading.words)))
+
+
+def _terms(question: Question, reading: Reading) -> Hashes:
+    # A tag is the asker's own summary, so it counts as if it had been said three times.
+    return hashed([*content_words(reading.words), *3 * [normalise(tag) for tag in question.tags]])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from engines.arrays import Indices
 from engines.errors import CareRelayError
-from engines.evaluation.classification import classification_figures
+from engines.evaluation import classification_figures
 from engines.learning.model_files import load_model
 from engines.lexicon import Lexicon
 from engines.progress import with_progress

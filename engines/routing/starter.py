@@ -9,9 +9,8 @@ from engines.arrays import Array, softmax
 from engines.lexicon import Lexicon
 from engines.lexicon.finder import TermFinder
 from engines.records import Department, Question
-from engines.routing.department_topics import DepartmentTopics
 from engines.routing.router import best_first
-from engines.routing.topic_scores import PAEDIATRICS, TopicScorer
+from engines.routing.topics import PAEDIATRICS, DepartmentTopics, TopicScorer
 from engines.text.patient import Patient, is_about_a_baby
 from engines.text.reading import Reader, Reading
 from engines.text.segmenter import content_words

@@ -1,4 +1,4 @@
-"""The shared sentence encoder, on ONNX Runtime."""
+"""The shared sentence encoder, on ONNX Runtime. It does without transformers, which would import torch."""
 
 import hashlib
 import json
@@ -7,22 +7,50 @@ import os
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from sentencepiece import SentencePieceProcessor
 
 from engines.arrays import Matrix, Vector, unit
 from engines.onnx_model import open_network
 from engines.progress import with_progress
-from engines.text.tokenizer import load_tokenizer
+
+Tokenize = Callable[[str], list[int]]
+
+PIECES = "pieces.model"
+PIECE_IDS = "piece-ids.npy"
+TOKENIZER = "tokenizer.json"
 
 NETWORK = "encoder.int8.onnx"
 DESCRIPTION = "encoder.json"
 WINDOW_TOKENS = 126
 # The vectors are the same, bit for bit, with any number.
 THREADS = min(2, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+
+
+@cache
+def _pieces(model: bytes) -> SentencePieceProcessor:
+    """Returns a cached processor, so that encoders with one vocabulary share its 50 MB."""
+    return SentencePieceProcessor(model_proto=model)
+
+
+def load_tokenizer(folder: Path) -> Tokenize:
+    """Returns the folder's tokenizer. sentencepiece is preferred, since it takes a fifth of the memory."""
+    if (folder / PIECES).exists():
+        pieces = _pieces((folder / PIECES).read_bytes())
+        ids = np.load(folder / PIECE_IDS)
+        return lambda text: ids[pieces.encode(text)].tolist()
+
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return lambda text: tokenizer.encode(text, add_special_tokens=False).ids
 
 
 def pooled(windows: Sequence[Matrix]) -> Matrix:

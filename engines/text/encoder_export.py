@@ -20,8 +20,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AttentionInterface, AutoModel, AutoTokenizer, PreTrainedModel
 
-from engines.text.encoder import DESCRIPTION, NETWORK
-from engines.text.tokenizer import PIECE_IDS, PIECES, TOKENIZER, load_tokenizer
+from engines.text.encoder import DESCRIPTION, NETWORK, PIECE_IDS, PIECES, TOKENIZER, load_tokenizer
 
 PROBE = "My dad's HbA1c is 7.9%. Is that OK? 孩子发烧三天，怎么办？ ¿Qué hago?"
 VOCABULARY = "vocabulary.int8"

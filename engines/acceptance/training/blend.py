@@ -6,18 +6,17 @@ from itertools import compress
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from engines.acceptance.blend import BlendAcceptance, ChoiceModel, paper_features
+from engines.acceptance import priors
+from engines.acceptance.blend import BlendAcceptance, ChoiceModel, centred, paper_features
 from engines.acceptance.features import FeatureRow, basic_features, feature_matrix, merge_rows, similarity_features
+from engines.acceptance.history import is_labelled
 from engines.acceptance.ngram_features import INVITES, QUESTION_INVITES, WINS, NgramRegression, coverage, phrases
 from engines.acceptance.paper.model import PaperAcceptance
-from engines.acceptance.priors import ANOTHER, ANOTHER_INPUTS
-from engines.acceptance.reasons import Effects
-from engines.acceptance.scorer import ThreadInput
-from engines.acceptance.thread import is_labelled
-from engines.acceptance.training.choice_model import fit_choice_model
+from engines.acceptance.scorer import Effects, ThreadInput
 from engines.acceptance.training.examples import AnswerTable
-from engines.arrays import Array, Sparse, Vector
+from engines.arrays import Array, Sparse, Vector, sigmoid
 from engines.learning.boosting import BoostedTrees, fit_trees
+from engines.learning.linear import fit_weights
 from engines.progress import with_progress
 from engines.text.ngrams import TfIdf, hashed
 
@@ -45,7 +44,7 @@ def fit_blend(
     basic = [row for thread in with_progress(threads, "Gathering features") for row in basic_features(thread)]
     ngrams, ngram_features = _fit_ngrams(threads, basic, rows)
     features = merge_rows(basic, ngram_features)
-    another, another_features = _fit_another(feature_matrix(features, ANOTHER_INPUTS), rows, seed)
+    another, another_features = _fit_another(feature_matrix(features, priors.ANOTHER_INPUTS), rows, seed)
 
     labelled = [thread for thread in threads if is_labelled(thread.question)]
     similarity = [row for thread in labelled for row in similarity_features(thread)]
@@ -94,10 +93,57 @@ def _fit_another(features: Array, rows: AnswerTable, seed: int) -> tuple[Boosted
     log_odds = np.zeros(len(features))
     for seen, held in rows.folds():
         log_odds[held] = fit_trees(features[seen], rows.overtaken[seen], SETTINGS, seed).scores(features[held])
-    return fit_trees(features, rows.overtaken, SETTINGS, seed), [{ANOTHER: one} for one in log_odds.tolist()]
+    return fit_trees(features, rows.overtaken, SETTINGS, seed), [{priors.ANOTHER: one} for one in log_odds.tolist()]
 
 
 def _fit_correction(choice: ChoiceModel, features: Sequence[FeatureRow], rows: AnswerTable, seed: int) -> BoostedTrees:
     stages = [choice.correction_inputs(features[row - turn : row + 1]) for row, turn in enumerate(rows.turns)]
     inputs, log_odds = map(np.concatenate, zip(*stages, strict=True))
     return fit_trees(inputs, rows.accepted[rows.present], CORRECTION_SETTINGS, seed, rows.stage_weights, log_odds)
+
+
+def fit_choice_model(features: Sequence[FeatureRow], rows: AnswerTable) -> ChoiceModel:
+    """Returns the likeliest choice model, over every thread as it stood at each arrival."""
+    names = [*priors.UTILITY_PRIORS, *priors.WINNER_PRESENT_PRIORS]
+    known = np.ma.masked_invalid(feature_matrix(features, names))
+    means = dict(zip(names, known.mean(0).filled(0).tolist(), strict=True))
+    columns = centred(features, names, means)
+    width = len(priors.UTILITY_PRIORS)
+    loss = ChoiceLoss(columns[:, :width].copy(), columns[:, width:].copy(), rows)
+    of_features = [prior for _, prior in priors.UTILITY_PRIORS.values()] + list(priors.WINNER_PRESENT_PRIORS.values())
+    *weights, strength, bias = fit_weights(loss, [*of_features, priors.STRENGTH_PRIOR, priors.BIAS_PRIOR]).tolist()
+    named = list(zip(names, weights, strict=True))
+    return ChoiceModel(means, dict(named[:width]), dict(named[width:]), strength, bias)
+
+
+class ChoiceLoss:
+    """The loss of whether the winner had arrived at each stage and, if so, which it was."""
+
+    def __init__(self, utility: Array, winner_present: Array, rows: AnswerTable) -> None:
+        self._utility = utility
+        self._winner_present = winner_present
+        self._present = rows.present
+        self._stage = rows.newest
+        self._starts = np.flatnonzero(np.diff(self._stage, prepend=-1))
+        # An import may mark several answers in a thread. They share one win.
+        wins = rows.accepted / np.maximum(np.bincount(rows.threads, rows.accepted), 1)[rows.threads]
+        self._wins = wins[self._present]
+        self._won = np.bincount(self._stage, self._wins)
+        # The asker chose once, however many stages show that choice.
+        contested = (self._won > 0) & (rows.turns > 0)
+        self._choice = contested / np.maximum(np.bincount(rows.threads, contested), 1)[rows.threads]
+
+    def __call__(self, weights: Array) -> tuple[float, Array]:
+        width = self._utility.shape[1]
+        strength, bias = weights[-2:]
+        utility = (self._utility @ weights[:width])[self._present]
+        combined = np.logaddexp.reduceat(utility, self._starts)
+        log_shares = utility - combined[self._stage]
+        winner_present = self._winner_present @ weights[width:-2] + strength * combined + bias
+        chosen = self._choice[self._stage] * self._wins
+        loss = (np.logaddexp(0, winner_present) - self._won * winner_present).sum() - chosen @ log_shares
+
+        errors = sigmoid(winner_present) - self._won
+        gradients = (strength * errors + self._choice * self._won)[self._stage] * np.exp(log_shares) - chosen
+        for_utility = np.bincount(self._present, gradients) @ self._utility
+        return float(loss), np.r_[for_utility, errors @ self._winner_present, errors @ combined, errors.sum()]

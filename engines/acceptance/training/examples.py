@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from sklearn.model_selection import PredefinedSplit
 
+from engines.acceptance.history import is_labelled, is_positive
 from engines.acceptance.scorer import ThreadInput
-from engines.acceptance.thread import is_labelled, is_positive
 from engines.arrays import Indices
 
 FOLDS = 5

@@ -6,16 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 from engines.acceptance.blend import BlendAcceptance
-from engines.acceptance.paper.coattention import CoAttention, word_pairs
-from engines.acceptance.paper.model import PaperAcceptance, PaperInputs
-from engines.acceptance.reasons import Effects
-from engines.acceptance.scorer import ThreadInput
-from engines.acceptance.thread import is_labelled, texts_of
-from engines.acceptance.track_records import TrackRecords
+from engines.acceptance.history import TrackRecords, is_labelled, texts_of
+from engines.acceptance.paper.model import CoAttention, PaperAcceptance, PaperInputs, word_pairs
+from engines.acceptance.scorer import Effects, ThreadInput
 from engines.acceptance.training.blend import fit_blend
 from engines.acceptance.training.examples import AnswerTable
-from engines.acceptance.training.network import WORD_WIDTH, HeadKind
-from engines.acceptance.training.paper import fit_paper, train_coattention
+from engines.acceptance.training.paper import WORD_WIDTH, HeadKind, fit_paper, train_coattention
 from engines.community import Community
 from engines.learning.model_files import save_model
 from engines.progress import with_progress

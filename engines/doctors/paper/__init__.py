@@ -1,1 +1,1 @@
-"""The models and measures of the expert-matching paper and the guidance paper, without torch."""
+"""The models of the expert-matching paper and the guidance paper, without torch."""

@@ -4,9 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from engines.arrays import Array, Indices, Sparse
-from engines.doctors.int8_vectors import Int8Vectors
-from engines.doctors.stats import PastCases
-from engines.doctors.text_features import TextFeatures, TextFeaturizer, keep_largest
+from engines.doctors.history import PastCases
+from engines.doctors.text_features import Int8Vectors, TextFeatures, TextFeaturizer, keep_largest
 
 SIMILAR_PATIENTS = "similar patients"
 SIMILAR_DOCTORS = "similar doctors"

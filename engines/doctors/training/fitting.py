@@ -1,7 +1,7 @@
 """Fits the doctors' candidates on one set of answered questions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -10,17 +10,14 @@ from engines.community import Community
 from engines.doctors.blend import LESS_USED_ON_IT, SHORT_LIST, DoctorsBlend, FeatureScorer
 from engines.doctors.features import NETWORK, DoctorFeaturizer
 from engines.doctors.history import AnswerHistory
-from engines.doctors.paper.expert_matching import ExpertMatchingModel
-from engines.doctors.paper.inputs import DOCTOR_INPUTS, PATIENT_INPUTS, InputBuilder, NetworkConfig
+from engines.doctors.paper.expert_matching import ExpertMatchingModel, InputBuilder, NetworkConfig, SideInformation
 from engines.doctors.paper.lda import Lda, train_topics
 from engines.doctors.paper.recommenders import COMBINED, SIMILAR_DOCTORS, SIMILAR_PATIENTS
-from engines.doctors.paper.side_information import SideInformation
 from engines.doctors.ranker import DoctorRoster
 from engines.doctors.text_features import GRAMS_KEPT_PER_CASE, FeatureCache, TextFeaturizer
 from engines.doctors.training.blend import DoctorList, fit_blend
-from engines.doctors.training.examples import Period, after_warm_up, split_into_periods
+from engines.doctors.training.examples import Period, ProxyRouter, after_warm_up, split_into_periods
 from engines.doctors.training.paper import DoctorTextVectors, ExpertMatchingTrainer
-from engines.doctors.training.proxy_router import ProxyRouter
 from engines.learning.model_files import save_model
 from engines.progress import with_progress
 from engines.trainable import Candidate, Example
@@ -39,12 +36,12 @@ ABLATIONS = {
     "paper without convolution": NetworkConfig(window=1),
     "paper with a one-way GRU": NetworkConfig(bidirectional=False),
     "paper without cold start": NetworkConfig(cold_start=False),
-    "paper from text": NetworkConfig(("text", *DOCTOR_INPUTS)),
-    "paper from topics": NetworkConfig(("topics", *DOCTOR_INPUTS)),
-    "paper from title": NetworkConfig(("title", *DOCTOR_INPUTS)),
-    "paper from title and text": NetworkConfig(("title", "text", *DOCTOR_INPUTS)),
-    "paper from credentials": NetworkConfig((*PATIENT_INPUTS, "credentials")),
-    "paper from replies": NetworkConfig((*PATIENT_INPUTS, "replies")),
+    "paper from text": NetworkConfig(patient=("text",)),
+    "paper from topics": NetworkConfig(patient=("topics",)),
+    "paper from title": NetworkConfig(patient=("title",)),
+    "paper from title and text": NetworkConfig(patient=("title", "text")),
+    "paper from credentials": NetworkConfig(doctor=("credentials",)),
+    "paper from replies": NetworkConfig(doctor=("replies",)),
 }
 
 
@@ -57,7 +54,6 @@ class DoctorsFitting:
     """The answered questions, in the history's order."""
     seed: int
     device: str
-    _networks: dict[NetworkConfig, ExpertMatchingModel] = field(default_factory=dict)
 
     def candidates(self) -> list[Candidate]:
         examples = after_warm_up(self.examples)
@@ -75,7 +71,11 @@ class DoctorsFitting:
         elif candidate.kind == "blend":
             scorer = fit_blend(list(self._lists()), self.seed)
         # A model that gives the network no weight is served without it.
-        network = self._network(ABLATIONS.get(candidate.name, NetworkConfig())) if scorer.weights[-1] else None
+        network = None
+        if config := ABLATIONS.get(candidate.name):
+            network = self._trainer(config).fit(self._periods).export()
+        elif scorer.weights[-1]:
+            network = self._network
         save_model(DoctorsBlend(self._featurizer, scorer, network), folder)
 
     @cached_property
@@ -101,10 +101,9 @@ class DoctorsFitting:
     def _doctor_texts(self) -> DoctorTextVectors:
         return DoctorTextVectors(self.community, self._history)
 
-    def _network(self, config: NetworkConfig) -> ExpertMatchingModel:
-        if config not in self._networks:
-            self._networks[config] = self._trainer(config).fit(self._periods).export()
-        return self._networks[config]
+    @cached_property
+    def _network(self) -> ExpertMatchingModel:
+        return self._trainer(NetworkConfig()).fit(self._periods).export()
 
     def _trainer(self, config: NetworkConfig) -> ExpertMatchingTrainer:
         inputs = InputBuilder(self._featurizer, self._lda, self.side, config)

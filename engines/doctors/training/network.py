@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from engines.doctors.paper.inputs import PATIENT_INPUTS, NetworkConfig
+from engines.doctors.paper.expert_matching import DOCTOR_INPUTS, PATIENT_INPUTS, NetworkConfig
+from engines.learning.onnx_export import export_network
+from engines.onnx_model import OnnxModel
 
 CHANNELS = 64
 VECTOR_WIDTH = 128
@@ -107,5 +109,14 @@ class Matcher(nn.Module):
 class ExpertMatchingNetwork(nn.Module):
     def __init__(self, width: int, config: NetworkConfig) -> None:
         super().__init__()
+        self._width = width
         self.doctor = DoctorEncoder(width, config)
         self.matcher = Matcher(width, config)
+
+    def export(self) -> tuple[OnnxModel, OnnxModel]:
+        doctor, patient = (
+            {name: torch.zeros(1, length, self._width) for length, name in enumerate(names, 4)}
+            for names in (DOCTOR_INPUTS, PATIENT_INPUTS)
+        )
+        doctors = torch.zeros(1, 9, VECTOR_WIDTH)
+        return export_network(self.doctor, **doctor), export_network(self.matcher, **patient, doctors=doctors)

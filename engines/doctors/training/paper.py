@@ -12,21 +12,10 @@ from torch.nn.functional import softplus
 
 from engines.arrays import Indices, Matrix, Vector
 from engines.community import Community
-from engines.doctors.history import AnswerHistory
-from engines.doctors.paper.expert_matching import ExpertMatchingModel
-from engines.doctors.paper.inputs import (
-    DOCTOR_INPUTS,
-    PATIENT_INPUTS,
-    DoctorTexts,
-    InputBuilder,
-    Sequences,
-    embed_texts,
-    texts_of_doctor,
-)
-from engines.doctors.stats import DoctorStats
+from engines.doctors.history import AnswerHistory, DoctorStats
+from engines.doctors.paper.expert_matching import DoctorTexts, ExpertMatchingModel, InputBuilder, Sequences, embed_texts
 from engines.doctors.training.examples import Period
-from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork, SequenceEncoder
-from engines.learning.onnx_export import export_network
+from engines.doctors.training.network import ExpertMatchingNetwork, SequenceEncoder
 from engines.learning.train_loop import TrainingConfig, one_thread, pad_batch, train_network
 from engines.trainable import Example
 
@@ -45,7 +34,7 @@ class DoctorTextVectors:
         self._community = community
         # Read now and in bulk, which also stores the vectors that serving starts from.
         latest = DoctorStats(history)
-        doctors = (texts_of_doctor(history, latest, index) for index in range(len(history.roster.members)))
+        doctors = (DoctorTexts.of(history, latest, index) for index in range(len(history.roster.members)))
         self._vectors = embed_texts(doctors, community)
 
     def covering(self, doctor: DoctorTexts) -> dict[str, Matrix]:
@@ -100,14 +89,7 @@ class ExpertMatchingTrainer:
         return scores
 
     def export(self) -> ExpertMatchingModel:
-        def samples(names: Sequence[str]) -> dict[str, Tensor]:
-            width = self._inputs.featurizer.axes.shape[1]
-            return {name: torch.zeros(1, length, width) for length, name in enumerate(names, 4)}
-
-        doctor = export_network(self.network.doctor, **samples(DOCTOR_INPUTS))
-        doctors = torch.zeros(1, 9, VECTOR_WIDTH)
-        matcher = export_network(self.network.matcher, **samples(PATIENT_INPUTS), doctors=doctors)
-        return ExpertMatchingModel(self._inputs.lda, self._inputs.config, doctor, matcher)
+        return ExpertMatchingModel(self._inputs.lda, self._inputs.config, *self.network.export())
 
     def _loss(self, period: Period, examples: Sequence[Example], patients: Sequence[Sequences]) -> Tensor:
         present = np.flatnonzero(period.present)
@@ -126,7 +108,7 @@ class ExpertMatchingTrainer:
         return self._inputs.patient(example.question, example.reading)
 
     def _doctors(self, stats: DoctorStats, indices: Sequence[int]) -> Tensor:
-        doctors = (texts_of_doctor(self._history, stats, index) for index in indices)
+        doctors = (DoctorTexts.of(self._history, stats, index) for index in indices)
         return self._encode(self.network.doctor, [self._doctor(doctor) for doctor in doctors])
 
     def _match(self, patients: Sequence[Sequences], doctors: Tensor) -> Tensor:

@@ -1,20 +1,85 @@
-"""MINT's scores, from an encoder in ONNX or, while the blend is fitted, in torch."""
+"""MINT's scores over the support graph, from an encoder in ONNX or, while the blend is fitted, in torch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from engines.arrays import Indices, Matrix
-from engines.helpers.paper.graph import SupportGraph, layer_mean, propagate
+from engines.helpers.activity import answers_since, decay
 from engines.helpers.paper.sequences import SequenceBuilder, StepEncoding
-from engines.helpers.snapshot import CommunitySnapshot
-from engines.helpers.text_similarity import PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
 from engines.onnx_model import OnnxModel
+from engines.ranking import Scores
+
+LAYERS = 3
+# Edges fade, so that whoever has left stops being offered, and the oldest can be dropped.
+HALF_LIFE_IN_ANSWERS = 400
+NEWEST_EDGES = 2_500
+
+Embedded = TypeVar("Embedded", bound=Any)
 
 Encode = Callable[[Matrix], Matrix]
 """A function from people's sequences to a vector for each."""
 PEOPLE_AT_ONCE = 1_000
+
+
+def normalised(seekers: Indices, helpers: Indices, weights: Scores, nodes: int) -> sparse.csr_array:
+    """Returns the symmetric adjacency, with each edge divided by the roots of its ends' degrees."""
+    rows = np.r_[seekers, helpers]
+    columns = np.r_[helpers, seekers]
+    both = np.r_[weights, weights]
+    # Without the 1, a lone edge would be scaled back up however far it had faded.
+    roots = np.sqrt(np.bincount(rows, both, nodes) + 1)
+    values = (both / (roots[rows] * roots[columns])).astype(np.float32)
+    return sparse.csr_array((values, (rows, columns)), (nodes, nodes))
+
+
+def propagate(adjacency: Any, layer: Embedded, layers: int = LAYERS) -> Embedded:
+    """Returns the sum of the layers after the first. It takes SciPy's and NumPy's arrays, or torch's."""
+    total: Embedded = layer * 0
+    for _ in range(layers):
+        layer = adjacency @ layer
+        total = total + layer
+    return total
+
+
+def layer_mean(own: Embedded, around: Embedded, layers: int = LAYERS) -> Embedded:
+    mean: Embedded = (own + around) / (layers + 1)
+    return mean
+
+
+class SupportGraph:
+    """The graph at one cutoff: a node for each seeker, one for each helper, and an edge for each answer."""
+
+    def __init__(self, snapshot: CommunitySnapshot) -> None:
+        peer_answers = snapshot.peer_answers[-NEWEST_EDGES:]
+        seekers, sources = np.unique(snapshot.history.askers[peer_answers.threads], return_inverse=True)
+        self.helpers, targets = np.unique(peer_answers.people, return_inverse=True)
+        self.people = np.r_[seekers, self.helpers]
+        """Each node's person. One more node, which has no edges, stands for everyone else."""
+        self._seekers = len(seekers)
+        self._stranger = snapshot.history.stranger
+        weights = decay(answers_since(peer_answers), HALF_LIFE_IN_ANSWERS)
+        self.adjacency = normalised(sources, targets + len(seekers), weights, len(self.people) + 1)
+
+    def people_to_encode(self, peers: Indices) -> tuple[Indices, Indices, Indices]:
+        """Returns everybody in the graph or among `peers` once, then each node's row there, then each peer's."""
+        people, rows = np.unique(np.r_[self.people, self._stranger, peers], return_inverse=True)
+        return people, rows[: len(self.people) + 1], rows[len(self.people) + 1 :]
+
+    def seeker_nodes(self, queries: Sequence[PeerQuery]) -> Indices:
+        return self._nodes(np.array([query.asker for query in queries]), 0, self._seekers)
+
+    def helper_nodes(self, people: Indices) -> Indices:
+        return self._nodes(people, self._seekers, len(self.people))
+
+    def _nodes(self, people: Indices, start: int, stop: int) -> Indices:
+        side = np.r_[self.people[start:stop], np.iinfo(np.intp).max]
+        indices = np.searchsorted(side, people)
+        return np.where(side[indices] == people, start + indices, len(self.people))
 
 
 @dataclass(frozen=True)

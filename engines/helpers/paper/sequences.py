@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 
 from engines.arrays import Array, Indices, Matrix, principal_axes
-from engines.helpers.snapshot import CommunitySnapshot
-from engines.helpers.text_similarity import PeerQuery, sampled
+from engines.helpers.snapshot import CommunitySnapshot, PeerQuery, sampled
 
 THREADS = 10
 TOPIC_WIDTH = 32

@@ -8,8 +8,7 @@ import numpy as np
 
 from engines.arrays import Indices
 from engines.community import Community
-from engines.helpers.snapshot import CommunitySnapshot
-from engines.helpers.text_similarity import PeerQuery
+from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
 from engines.trainable import Example
 
 NEWEST_QUESTIONS = 3_000

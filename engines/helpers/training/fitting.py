@@ -11,13 +11,15 @@ from engines.helpers.blend import LearnedPeers
 from engines.helpers.paper.mint import Mint
 from engines.helpers.paper.sequences import SequenceBuilder, StepEncoding
 from engines.helpers.snapshot import CommunitySnapshot
-from engines.helpers.training.ablations import ABLATIONS, BASELINE_LAYERS, train_id_embeddings
+from engines.helpers.training.baselines import BASELINE_LAYERS, train_id_embeddings
 from engines.helpers.training.blend import fit_blend, short_lists
 from engines.helpers.training.examples import CutoffExamples, replay_history
 from engines.helpers.training.network import MintConfig, MintNetwork
 from engines.helpers.training.paper import encoder_of, train_mint
 from engines.learning.model_files import save_model
 from engines.trainable import Candidate, Example
+
+ABLATIONS = {"MINT w/ VAE": MintConfig(disentangled=False), "MINT w/o Senior": MintConfig(seniority=False)}
 
 
 @dataclass

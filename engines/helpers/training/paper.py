@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 
 from engines.arrays import Matrix
-from engines.helpers.paper.graph import SupportGraph, layer_mean, propagate
-from engines.helpers.paper.mint import Encode
+from engines.helpers.paper.mint import Encode, SupportGraph, layer_mean, propagate
 from engines.helpers.paper.sequences import REAL, THREADS, SequenceBuilder
 from engines.helpers.training.examples import CutoffExamples
 from engines.helpers.training.network import MintConfig, MintNetwork, bpr, constraint

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 import torch
 
-from engines.acceptance.paper.coattention import WordPair
-from engines.acceptance.training.network import WORD_WIDTH, CoAttentionNetwork
-from engines.acceptance.training.paper import train_coattention
+from engines.acceptance.paper.model import WordPair
+from engines.acceptance.training.paper import WORD_WIDTH, CoAttentionNetwork, train_coattention
 from engines.arrays import unit
 from engines.errors import CareRelayError
 from engines.learning.train_loop import pad_batch

@@ -1,4 +1,4 @@
-from engines.acceptance.track_records import AnswerCounts, AnswerEvent, RunningTotals, TrackRecords
+from engines.acceptance.history import AnswerCounts, AnswerEvent, RunningTotals, TrackRecords
 from engines.records import Answer, Question
 from tests.engines.acceptance.threads import answer, thread
 

@@ -7,7 +7,7 @@ from scipy.optimize import approx_fprime
 from engines.acceptance.engine import AcceptanceEngine
 from engines.acceptance.scorer import ThreadInput
 from engines.acceptance.training import fitting
-from engines.acceptance.training.choice_model import ChoiceLoss
+from engines.acceptance.training.blend import ChoiceLoss
 from engines.acceptance.training.examples import AnswerTable
 from engines.records import Answer, Question
 from engines.trainable import Example

@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 
 from engines.community import Contact
+from engines.doctors.evaluation import ServiceQuality
 from engines.doctors.features import FEATURE_NAMES
-from engines.doctors.history import AnswerHistory
-from engines.doctors.paper.service_quality import ServiceQuality
+from engines.doctors.history import AnswerHistory, DoctorStats
 from engines.doctors.ranker import DoctorRoster
-from engines.doctors.stats import DoctorStats
 from engines.doctors.training.blend import PRIORS, DoctorList, fit_blend
-from engines.doctors.training.proxy_router import ProxyRouter
+from engines.doctors.training.examples import ProxyRouter
 from engines.errors import CareRelayError
 from engines.records import Answer
 from engines.routing.engine import RoutingEngine

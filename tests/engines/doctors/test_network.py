@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from engines.doctors.blend import DoctorsBlend
-from engines.doctors.paper.inputs import DOCTOR_INPUTS, PATIENT_INPUTS, DoctorTexts, NetworkConfig, embed_texts
+from engines.doctors.paper.expert_matching import DOCTOR_INPUTS, PATIENT_INPUTS, DoctorTexts, NetworkConfig, embed_texts
 from engines.doctors.paper.lda import Lda, train_topics
 from engines.doctors.text_features import PROJECTED_WIDTH
 from engines.doctors.training.fitting import ABLATIONS
@@ -97,5 +97,5 @@ def test_an_ablation_is_loaded_with_its_own_inputs(trained, tmp_path):
     (candidate,) = [one for one in trained.fitting.candidates() if one.name == "paper from title"]
     trained.fitting.fit(candidate, tmp_path)
     model = trained.engine.load(candidate.kind, tmp_path)
-    assert model.matcher.inputs.config.inputs == ["title", *DOCTOR_INPUTS]
+    assert model.matcher.inputs.config.patient == ["title"]
     assert 0 < trained.engine.figures(model, trained.held)["NDCG@10"] <= 1

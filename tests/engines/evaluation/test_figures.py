@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from engines.evaluation.classification import binary_figures, calibration_bins, classification_figures
-from engines.evaluation.ranking import hit, ndcg, reciprocal_rank
+from engines.evaluation import binary_figures, calibration_bins, classification_figures, hit, ndcg, reciprocal_rank
 
 
 def test_figures_agree_with_scikit_learn_despite_ties():

@@ -12,7 +12,7 @@ from engines.helpers.engine import HelpersEngine
 from engines.helpers.history import ThreadHistory
 from engines.helpers.paper.sequences import SequenceBuilder
 from engines.helpers.snapshot import CommunitySnapshot
-from engines.learning.time_split import before_evaluation
+from engines.learning.timeline import before_evaluation
 from engines.records import Member
 from tests.engines.helpers.asking import day, thread
 

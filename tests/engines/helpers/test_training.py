@@ -12,7 +12,7 @@ from engines.helpers.blend import LearnedPeers
 from engines.helpers.engine import HelpersEngine
 from engines.helpers.paper.mint import Mint
 from engines.helpers.paper.sequences import REAL, STEP_WIDTH, THREADS
-from engines.helpers.training import ablations, paper
+from engines.helpers.training import baselines, paper
 from engines.helpers.training.network import MARGIN, MintConfig, MintNetwork, constraint
 from engines.helpers.training.paper import encoder_of
 from engines.records import Member
@@ -73,7 +73,7 @@ def test_the_export_matches_torch_for_any_number_of_people_and_threads(trained, 
 
 def test_every_study_is_fitted_and_judged_on_an_undated_history(tmp_path, monkeypatch):
     monkeypatch.setattr(paper, "EPOCHS", 1)
-    monkeypatch.setattr(ablations, "STEPS", 30)
+    monkeypatch.setattr(baselines, "STEPS", 30)
     peers = [Member(id=f"p{number}", role="peer", verified=True) for number in range(20)]
     history = [thread(f"q{n}", f"a{n}" if n % 9 else None, None, ["p19", f"p{n % 5}"]) for n in range(50)]
     engine, examples = HelpersEngine(community_of(peers, history)), examples_of(history)

@@ -1,6 +1,6 @@
 from benchmarks.helpers_community import community_of, examples_of
 from engines.helpers.engine import HelpersEngine
-from engines.learning.time_split import before_evaluation, training_split
+from engines.learning.timeline import before_evaluation, training_split
 from engines.records import Member
 from tests.engines.helpers.asking import thread
 

@@ -3,7 +3,7 @@ import pytest
 
 from engines.arrays import softmax
 from engines.errors import CareRelayError
-from engines.evaluation.classification import classification_figures
+from engines.evaluation import classification_figures
 from engines.routing.blend import base_scores
 from engines.routing.features import RoutingFeatures
 from engines.routing.training.blend import fit_linear_models, fit_stacker, stratified_folds

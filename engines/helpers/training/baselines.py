@@ -1,4 +1,4 @@
-"""What only `evaluate` shows: MINT's ablations, and the baselines BPR-MF and LightGCN, which read no text."""
+"""The baselines BPR-MF and LightGCN, which read no text. Only `evaluate` shows them."""
 
 import math
 from dataclasses import dataclass
@@ -10,13 +10,12 @@ from torch import Tensor
 from engines.arrays import Indices, Matrix
 from engines.community import Community
 from engines.helpers.history import ThreadHistory
-from engines.helpers.paper.graph import LAYERS, layer_mean, normalised, propagate
-from engines.helpers.training.network import FIXED, MintConfig, bpr
+from engines.helpers.paper.mint import LAYERS, layer_mean, normalised, propagate
+from engines.helpers.training.network import FIXED, bpr
 from engines.learning.train_loop import TrainingConfig, sparse_tensor, train_network
 from engines.ranking import Match, Request, Roster, best_indices
 
 BASELINE_LAYERS = {"BPR-MF": 0, "LightGCN": LAYERS}
-ABLATIONS = {"MINT w/ VAE": MintConfig(disentangled=False), "MINT w/o Senior": MintConfig(seniority=False)}
 BATCH = 256
 STEPS = 300
 NEGATIVES = 256

@@ -1,4 +1,7 @@
-"""Figures for a model that gives probabilities. They use NumPy alone, since a server has no scikit-learn."""
+"""Figures for probabilities and for ranked lists. They use NumPy alone, since a server has no scikit-learn."""
+
+import math
+from collections.abc import Hashable, Sequence, Set
 
 import numpy as np
 
@@ -65,3 +68,21 @@ def calibration_bins(chances: Array, truth: Mask) -> dict[str, float]:
 
 def _bins(chances: Array) -> Indices:
     return (chances * CONFIDENCE_BINS).clip(max=CONFIDENCE_BINS - 1).astype(np.intp)
+
+
+def ndcg(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
+    """Returns the normalised discounted cumulative gain. All in `wanted`, which must not be empty, count the same."""
+    ideal = sum(1 / math.log2(index + 2) for index in range(min(len(wanted), k)))
+    return sum(1 / math.log2(index + 2) for index in _indices(ranked, wanted, k)) / ideal
+
+
+def hit(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
+    return float(bool(_indices(ranked, wanted, k)))
+
+
+def reciprocal_rank(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int = 10) -> float:
+    return max((1 / (index + 1) for index in _indices(ranked, wanted, k)), default=0.0)
+
+
+def _indices(ranked: Sequence[Hashable], wanted: Set[Hashable], k: int) -> list[int]:
+    return [index for index, one in enumerate(ranked[:k]) if one in wanted]

@@ -1,4 +1,4 @@
-"""What was known of an answer's author, its asker and the community at the moment it arrived."""
+"""Threads as their answers arrived: the labels, and what was known of each author and asker at that moment."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engines.acceptance.thread import in_arrival_order, is_labelled
 from engines.learning.timeline import Timeline, day_of
-from engines.records import Question
+from engines.records import Answer, Question
 from engines.text.length import answer_length
 
 VERDICT_DAYS = 1
@@ -17,6 +16,31 @@ RECENT_ANSWERS = 400
 _EVERYONE = "everyone"
 _BEFORE_ANY_DATE = -1e9
 _NOT_IN_HISTORY = -1
+
+
+def is_positive(answer: Answer) -> bool:
+    """Returns the paper's label. The probability that moderators see is of acceptance alone."""
+    return answer.accepted or answer.followed_up
+
+
+def is_labelled(question: Question) -> bool:
+    """Returns whether the asker responded. Without that, nothing says that an answer failed."""
+    return any(map(is_positive, question.answers))
+
+
+def in_arrival_order(question: Question) -> Question:
+    return question.with_answers([question.answers[index] for index in arrival_order(question)])
+
+
+def texts_of(question: Question) -> list[str]:
+    return [question.full_text, *(answer.text for answer in question.answers if answer.text)]
+
+
+def arrival_order(question: Question) -> list[int]:
+    """Returns the answers' indices by time if every answer has one, and otherwise as given."""
+    times = [answer.answered_at for answer in question.answers if answer.answered_at]
+    indices = list(range(len(question.answers)))
+    return sorted(indices, key=times.__getitem__) if len(times) == len(indices) else indices
 
 
 class AnswerCounts(NamedTuple):

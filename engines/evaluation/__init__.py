@@ -1,1 +1,0 @@
-"""Comparing models on rows that none of them has seen."""
