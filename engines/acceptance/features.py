@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 import numpy as np
 
+from engines.acceptance.history import AnswerCounts
 from engines.acceptance.scorer import Factor, ThreadInput
-from engines.acceptance.track_records import AnswerCounts
 from engines.arrays import Array
 from engines.records import Member
 from engines.text.length import answer_length, count_letters
@@ -106,9 +106,8 @@ def log_duration(start: datetime | None, end: datetime | None, unit_seconds: int
     return math.log1p(max((end - start).total_seconds(), 0) / unit_seconds) if start and end else math.nan
 
 
-def feature_matrix(rows: Sequence[FeatureRow], names: Iterable[str]) -> Array:
-    names = list(names)
-    return np.array([[row[name] for name in names] for row in rows], np.float64).reshape(len(rows), len(names))
+def feature_matrix(rows: Sequence[FeatureRow], names: Collection[str]) -> Array:
+    return np.array([[row[name] for name in names] for row in rows], np.float64)
 
 
 def _author_features(author: AnswerCounts) -> FeatureRow:

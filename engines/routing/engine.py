@@ -8,7 +8,7 @@ import numpy as np
 
 from engines.arrays import Indices
 from engines.errors import CareRelayError
-from engines.evaluation.classification import classification_figures
+from engines.evaluation import classification_figures
 from engines.learning.model_files import load_model
 from engines.lexicon import Lexicon
 from engines.progress import with_progress
@@ -53,8 +53,6 @@ class RoutingEngine:
         return self._starter
 
     def load(self, kind: Kind, folder: Path) -> Router:
-        if kind == "starter":
-            return self._starter
         router = load_model(LstmRouter, folder) if kind == "paper" else BlendRouter(self._starter, folder)
         if router.ids != list(self._indices):
             raise CareRelayError("The router was trained for other departments. Run `carerelay train router`.")

@@ -12,22 +12,12 @@ from torch.nn.functional import softplus
 
 from engines.arrays import Indices, Matrix, Vector
 from engines.community import Community
-from engines.doctors.history import AnswerHistory
-from engines.doctors.paper.expert_matching import ExpertMatchingModel
-from engines.doctors.paper.inputs import (
-    DOCTOR_INPUTS,
-    PATIENT_INPUTS,
-    DoctorTexts,
-    InputBuilder,
-    Sequences,
-    embed_texts,
-    texts_of_doctor,
-)
-from engines.doctors.stats import DoctorStats
-from engines.doctors.training.examples import Period, TrainingExample
-from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork, NetworkConfig, SequenceEncoder
-from engines.learning.onnx_export import export_network
+from engines.doctors.history import AnswerHistory, DoctorStats
+from engines.doctors.paper.expert_matching import DoctorTexts, ExpertMatchingModel, InputBuilder, Sequences, embed_texts
+from engines.doctors.training.examples import Period
+from engines.doctors.training.network import ExpertMatchingNetwork, SequenceEncoder
 from engines.learning.train_loop import TrainingConfig, one_thread, pad_batch, train_network
+from engines.trainable import Example
 
 QUESTIONS_PER_STEP = 24
 NEGATIVES = 32
@@ -44,7 +34,7 @@ class DoctorTextVectors:
         self._community = community
         # Read now and in bulk, which also stores the vectors that serving starts from.
         latest = DoctorStats(history)
-        doctors = (texts_of_doctor(history, latest, index) for index in range(len(history.roster.members)))
+        doctors = (DoctorTexts.of(history, latest, index) for index in range(len(history.roster.members)))
         self._vectors = embed_texts(doctors, community)
 
     def covering(self, doctor: DoctorTexts) -> dict[str, Matrix]:
@@ -54,11 +44,9 @@ class DoctorTextVectors:
 
 
 class ExpertMatchingTrainer:
-    def __init__(
-        self, inputs: InputBuilder, texts: DoctorTextVectors, config: NetworkConfig, seed: int, device: str
-    ) -> None:
+    def __init__(self, inputs: InputBuilder, texts: DoctorTextVectors, seed: int, device: str) -> None:
         torch.manual_seed(seed)
-        self.network = ExpertMatchingNetwork(inputs.featurizer.axes.shape[1], config).to(device)
+        self.network = ExpertMatchingNetwork(inputs.featurizer.axes.shape[1], inputs.config).to(device)
         self._inputs = inputs
         self._history = texts.history
         self._seed = seed
@@ -87,11 +75,11 @@ class ExpertMatchingTrainer:
             train_network(self.network, batch_loss, [1] * len(steps), CONFIG, self._seed)
         return self
 
-    def scorer(self, stats: DoctorStats) -> Callable[[TrainingExample, Indices], Vector]:
+    def scorer(self, stats: DoctorStats) -> Callable[[Example, Indices], Vector]:
         known: dict[int, Tensor] = {}
 
         @torch.no_grad()
-        def scores(example: TrainingExample, indices: Indices) -> Vector:
+        def scores(example: Example, indices: Indices) -> Vector:
             if new := [index for index in indices.tolist() if index not in known]:
                 known.update(zip(new, self._doctors(stats, new), strict=True))
             doctors = torch.stack([known[index] for index in indices.tolist()])
@@ -101,40 +89,30 @@ class ExpertMatchingTrainer:
         return scores
 
     def export(self) -> ExpertMatchingModel:
-        def samples(names: Sequence[str]) -> dict[str, Tensor]:
-            width = self._inputs.featurizer.axes.shape[1]
-            return {name: torch.zeros(1, length, width) for length, name in enumerate(names, 4)}
+        return ExpertMatchingModel(self._inputs.lda, self._inputs.config, *self.network.export())
 
-        doctor = export_network(self.network.doctor, **samples(DOCTOR_INPUTS))
-        doctors = torch.zeros(1, 9, VECTOR_WIDTH)
-        matcher = export_network(self.network.matcher, **samples(PATIENT_INPUTS), doctors=doctors)
-        return ExpertMatchingModel(self._inputs.lda, doctor, matcher)
-
-    def _loss(self, period: Period, examples: Sequence[TrainingExample], patients: Sequence[Sequences]) -> Tensor:
+    def _loss(self, period: Period, examples: Sequence[Example], patients: Sequence[Sequences]) -> Tensor:
         present = np.flatnonzero(period.present)
         sample = self._random.choice(present, min(NEGATIVES, len(present)), replace=False)
-        negatives = [sample if example.could_answer is None else example.could_answer for example in examples]
-        pool = np.unique(np.concatenate([*negatives, *(example.answered for example in examples)]))
-        gains = np.array([(pool[:, None] == example.answered) @ example.gains for example in examples])
+        questions = [example.question for example in examples]
+        negatives = [sample if pinged is None else pinged for pinged in map(self._history.could_answer, questions)]
+        pool = np.unique(np.concatenate([*negatives, *map(self._history.answerers, questions)]))
+        gains = np.array([self._history.gains(question, pool) for question in questions])
         silent = np.array([np.isin(pool, indices) for indices in negatives]) & (gains == 0)
         scores = self._match(patients, self._doctors(period.stats, pool.tolist()))
         # Binary cross-entropy, in which a question's answerers weigh as much as its negatives.
         yes, no = (scores.new_tensor(part / np.maximum(part.sum(1, keepdims=True), 1)) for part in (gains, silent))
         return (yes * softplus(-scores) + no * softplus(scores)).sum(1).mean()
 
-    def _patient(self, example: TrainingExample) -> Sequences:
+    def _patient(self, example: Example) -> Sequences:
         return self._inputs.patient(example.question, example.reading)
 
     def _doctors(self, stats: DoctorStats, indices: Sequence[int]) -> Tensor:
-        doctors = (texts_of_doctor(self._history, stats, index) for index in indices)
+        doctors = (DoctorTexts.of(self._history, stats, index) for index in indices)
         return self._encode(self.network.doctor, [self._doctor(doctor) for doctor in doctors])
 
     def _match(self, patients: Sequence[Sequences], doctors: Tensor) -> Tensor:
         return self.network.matcher.match(self._encode(self.network.matcher.patient, patients), doctors[None])
 
     def _encode(self, side: SequenceEncoder, batch: Sequence[Sequences]) -> Tensor:
-        sequences = {}
-        paddings = {}
-        for name in batch[0]:
-            sequences[name], paddings[name] = pad_batch([one[name] for one in batch], self._device)
-        return side.encode(sequences, paddings)
+        return side.encode({name: pad_batch([one[name] for one in batch], self._device) for name in batch[0]})

@@ -61,7 +61,6 @@ def _cases(community: Community, whole: CommunitySnapshot, examples: Sequence[Ex
     cases = []
     for example in examples[-NEWEST_QUESTIONS * 10 // 9 :]:
         thread = threads[example.question.id]
-        text = whole.texts.featurize(example.question, example.reading)
-        query = PeerQuery(history.askers[thread], history.asked_at[thread], text)
+        query = whole.texts.query(example.question, example.reading, history.askers[thread], history.asked_at[thread])
         cases.append(AnsweredQuery(thread, query, np.array(helpers[thread], np.intp)))
     return sorted(cases, key=lambda case: case.query.moment)

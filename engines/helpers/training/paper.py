@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 
 from engines.arrays import Matrix
-from engines.helpers.paper.graph import SupportGraph, layer_mean, propagate
-from engines.helpers.paper.mint import Encode
+from engines.helpers.paper.mint import Encode, SupportGraph, layer_mean, propagate
 from engines.helpers.paper.sequences import REAL, THREADS, SequenceBuilder
 from engines.helpers.training.examples import CutoffExamples
 from engines.helpers.training.network import MintConfig, MintNetwork, bpr, constraint
@@ -37,6 +36,9 @@ class LengthBuckets:
         ]
         self.rows = torch.from_numpy(np.argsort(np.argsort(buckets, kind="stable"))).to(device)
         """Where each sequence is once the groups are joined."""
+
+    def encode(self, network: MintNetwork) -> Tensor:
+        return torch.cat([network.posterior(group).mean for group in self.groups])[self.rows]
 
 
 class MintBatch:
@@ -90,7 +92,7 @@ def train_mint(
 
 
 def batch_loss(network: MintNetwork, batch: MintBatch) -> Tensor:
-    people = _encode_buckets(network, batch.people)
+    people = batch.people.encode(network)
     askers = len(batch.asker_nodes)
     around = propagate(batch.adjacency, people[batch.node_rows])
     studied = network.posterior(batch.sequences)
@@ -110,10 +112,6 @@ def batch_loss(network: MintNetwork, batch: MintBatch) -> Tensor:
 def encoder_of(network: MintNetwork) -> Encode:
     @torch.no_grad()
     def encode(sequences: Matrix) -> Matrix:
-        return _encode_buckets(network, LengthBuckets(sequences, str(next(network.parameters()).device))).cpu().numpy()
+        return LengthBuckets(sequences, str(next(network.parameters()).device)).encode(network).cpu().numpy()
 
     return encode
-
-
-def _encode_buckets(network: MintNetwork, sequences: LengthBuckets) -> Tensor:
-    return torch.cat([network.posterior(group).mean for group in sequences.groups])[sequences.rows]

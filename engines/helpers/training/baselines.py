@@ -1,4 +1,4 @@
-"""What only `evaluate` shows: MINT's ablations, and the baselines BPR-MF and LightGCN, which read no text."""
+"""The baselines BPR-MF and LightGCN, which read no text. Only `evaluate` shows them."""
 
 import math
 from dataclasses import dataclass
@@ -10,13 +10,12 @@ from torch import Tensor
 from engines.arrays import Indices, Matrix
 from engines.community import Community
 from engines.helpers.history import ThreadHistory
-from engines.helpers.paper.graph import LAYERS, layer_mean, normalised, propagate
-from engines.helpers.training.network import FIXED, MintConfig, bpr
+from engines.helpers.paper.mint import LAYERS, layer_mean, normalised, propagate
+from engines.helpers.training.network import FIXED, bpr
 from engines.learning.train_loop import TrainingConfig, sparse_tensor, train_network
 from engines.ranking import Match, Request, Roster, best_indices
 
 BASELINE_LAYERS = {"BPR-MF": 0, "LightGCN": LAYERS}
-ABLATIONS = {"MINT w/ VAE": MintConfig(disentangled=False), "MINT w/o Senior": MintConfig(seniority=False)}
 BATCH = 256
 STEPS = 300
 NEGATIVES = 256
@@ -76,4 +75,4 @@ def train_id_embeddings(name: str, history: ThreadHistory, layers: int, seed: in
 
     config = TrainingConfig(name, math.ceil(STEPS / math.ceil(len(askers) / BATCH)), BATCH, 0.02, mixed_precision=False)
     train_network(table, batch_loss, [1] * len(askers), config, seed)
-    return IdEmbeddings(history.ids, *(part.detach().cpu().numpy() for part in embed()))
+    return IdEmbeddings(list(history.indices), *(part.detach().cpu().numpy() for part in embed()))
