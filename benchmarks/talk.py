@@ -21,7 +21,7 @@ TALKERS = 40
 AT_ONCE = 25
 
 
-class Chat:
+class TalkingGroup:
     """A group, and the bot of one checkout."""
 
     async def open(self, checkout: Path, stack: AsyncExitStack) -> None:
@@ -52,7 +52,7 @@ async def main(data: Path, other: Path) -> None:
         async with AsyncExitStack() as stack:
             seconds = {}
             for checkout in (Path(__file__).parents[1], other):
-                await (chat := Chat()).open(checkout, stack)
+                await (chat := TalkingGroup()).open(checkout, stack)
                 seconds[chat] = 0.0
             for texts in in_batches([text_of(row) for row in rows[:MESSAGES]], AT_ONCE):
                 for chat in seconds:

@@ -10,9 +10,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from engines.arrays import Matrix
-from engines.lexicon.entry import TermKind
 from engines.lexicon.finder import fold
-from engines.lexicon.lexicon import Lexicon
+from engines.lexicon.lexicon import Lexicon, TermKind
 
 # The mean cosine distance up to which two groups of questions are joined, chosen for the default encoder.
 CLUSTER_DISTANCE = 0.35

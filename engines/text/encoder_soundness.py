@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from engines.text.encoder import DESCRIPTION, NETWORK, Encoder
-from engines.text.tokenizer import PIECE_IDS, PIECES, TOKENIZER
+from engines.text.encoder import DESCRIPTION, NETWORK, PIECE_IDS, PIECES, TOKENIZER, Encoder
 
 RECORD = "checked.json"
 _FILES = (DESCRIPTION, NETWORK, PIECES, PIECE_IDS, TOKENIZER, "vocabulary.int8")
