@@ -24,7 +24,7 @@ ENTRYPOINT ["carerelay"]
 CMD ["worker"]
 
 FROM base AS server
-RUN grep -Ev '^(torch|transformers|gensim|scikit-learn|onnx|onnx-ir|onnxscript|sympy|networkx)==' /app/requirements.txt \
+RUN grep -Ev '^(torch|transformers|gensim|onnx|onnx-ir|onnxscript|sympy|networkx)==' /app/requirements.txt \
     | pip install --no-deps --requirement /dev/stdin
 COPY --from=wheel /wheel /wheel
 RUN pip install --no-deps /wheel/*.whl

@@ -21,6 +21,7 @@ from engines.progress import with_progress
 
 Tokenize = Callable[[str], list[int]]
 
+SPARE_TOKENS = 1000
 PIECES = "pieces.model"
 PIECE_IDS = "piece-ids.npy"
 TOKENIZER = "tokenizer.json"
@@ -77,7 +78,8 @@ class Encoder:
 
     def windows(self, text: str) -> list[list[int]]:
         """Returns token ids in windows of even length, so that a long text is read to its end."""
-        ids = self._tokenize(text)
+        # No language needs more tokens than letters, but one ligature can stand for eighteen and hold up the chat.
+        ids = self._tokenize(text)[: len(text) + SPARE_TOKENS]
         count = math.ceil(len(ids) / self._window)
         parts = [part.tolist() for part in np.array_split(ids, count)] if count > 1 else [ids]
         return [[self._opener, *part, self._closer] for part in parts]
