@@ -24,10 +24,12 @@ _ANY_MEDICINE = re.compile(
 )
 _DOSE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:mg|мг|毫克|mcg|мкг|units|unidades|единиц|单位)")
 _WITH = re.compile(
-    r"\b(?:with|con|со?|have|tengo) (?:an? |the |my |la |el |una? )?(\w{3,})|(?<![没沒不])[有伴带]有?(\w\w)"
+    r"\b(?:with|con|со?|have|tengo) (?:an? |the |my |la |el |una? )?(\w{3,})"
+    r"|(?<![没沒不])[有伴带]有?(\w\w)"
 )
 _WITHOUT = re.compile(
-    r"\b(?:without|no|sin|без|нет|(?:don'?t|not) have) (?:an? |the |any |tengo )?(\w{3,})|(?:[没沒]有?|不伴有?|不带|无|不)(\w\w)"
+    r"\b(?:without|no|sin|без|нет|(?:don'?t|not) have) (?:an? |the |any |tengo )?(\w{3,})"
+    r"|(?:[没沒]有?|不伴有?|不带|无|不)(\w\w)"
 )
 
 

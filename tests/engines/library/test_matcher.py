@@ -47,6 +47,13 @@ LOOK_ALIKES = [
     ("Бывает ли кашель от эналаприла?", "Бывает ли кашель от лозартана?"),
     ("Опасна ли киста в почке?", "Опасна ли киста в печени?"),
     ("Какие побочные эффекты у трамадола?", "Какая доза у трамадола?"),
+    ("Can I take melatonin to sleep?", "can my teenager take melatonin to sleep"),
+    ("Can I take ibuprofen for back pain?", "20 weeks along, can I take ibuprofen for back pain?"),
+    ("Can I take iron with milk?", "Can I take iron with coffee?"),
+    ("What is the dose of vitamin D?", "What is the dose of vitamin A?"),
+    ("可以吃感冒药吗？", "怀了三个月能吃感冒药吗"),
+    ("¿Puedo tomar ibuprofeno?", "estoy de 20 semanas, puedo tomar ibuprofeno?"),
+    ("Можно ли пить ибупрофен?", "я на 20 неделе, можно ибупрофен?"),
 ]
 SAME = [
     ("What are the side effects of ibuprofen?", "what side effects does advil have"),
