@@ -7,8 +7,11 @@ from typing import IO
 from pydantic_core import to_json
 
 from engines.records import Record
+from storage.formulas import needs_escape
 from storage.importers.entries import MemberEntry, QuestionEntry
+from storage.importers.faq import FaqEntry
 from storage.store import Store
+from storage.tables.library import LibraryEntry
 from storage.tables.table import select
 
 # Written even at their defaults, so that a reader need not know those.
@@ -49,8 +52,24 @@ def _records(store: Store) -> Iterator[tuple[str, Record]]:
         answers = list(select(database, "SELECT * FROM answers WHERE question = ? ORDER BY rowid", row["id"]))
         private = bool(row["private"] or row["asked_in_private"])
         yield "question", QuestionEntry.model_validate(row | {"answers": answers, "private": private})
+    for entry in store.library.published():
+        yield "faq", _faq_of(entry)
+
+
+def _faq_of(entry: LibraryEntry) -> FaqEntry:
+    """Returns an entry's record unchecked, so that no entry can stop an export."""
+    return FaqEntry.model_construct(
+        id=entry.key,
+        text=entry.question,
+        answer=entry.text,
+        formatting=tuple((words, list(styles), url) for words, styles, url in entry.formatting),
+        language=entry.language or None,
+        approved_by=entry.approved_by,
+        approved_at=entry.approved_at,
+        retired=entry.state == "retired",
+    )
 
 
 def spreadsheet_text(cell: str) -> str:
     """Escapes a cell that begins like a formula, which a spreadsheet would run."""
-    return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) or cell.startswith(("\t", "\r")) else cell
+    return "'" + cell if needs_escape(cell) else cell

@@ -118,7 +118,7 @@ def import_(
         list[str] | None, typer.Option(metavar="NAME_OR_ID", help="A group to take from a Telegram export. Repeatable.")
     ] = None,
 ) -> None:
-    """Load departments, members and history. Safe to repeat, and a file with faults imports nothing."""
+    """Load departments, members, history and the library. Safe to repeat, and a file with faults imports nothing."""
     from bot.cli.importing import import_community
 
     import_community(files, dry_run, day_first, time_zone, encoding, group or ())
@@ -128,11 +128,12 @@ def import_(
 def export(
     file: Annotated[Path, typer.Argument(help="A name ending in .gz is gzipped; - is standard output.")],
     force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an earlier export.")] = False,
+    library: Annotated[bool, typer.Option("--library", help="Write only the library, as CSV or XLSX.")] = False,
 ) -> None:
-    """Write the community file."""
-    from bot.cli.exporting import export_community
+    """Write the community file, or a spreadsheet of the library."""
+    from bot.cli.exporting import export_community, export_library
 
-    export_community(file, force)
+    (export_library if library else export_community)(file, force)
 
 
 @app.command()

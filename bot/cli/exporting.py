@@ -10,22 +10,26 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from bot.cli.importing import counted
+from bot.cli.importing import counted, counted_records
 from bot.settings import load_settings
 from engines.errors import CareRelayError
 from engines.progress import console
 from storage.exporting import write_community
-from storage.importers.entries import KINDS
+from storage.library_sheet import write_csv, write_workbook
 from storage.store import existing_store
 
 # How `write_community` begins every line.
 SIGNATURE = b'{"type":"'
+_SHEET_WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
 
 
 def export_community(path: Path, force: bool = False) -> None:
     """Writes the community file. Without `force` it replaces only an earlier export, and never with an empty one."""
     if path.suffix.lower() in (".csv", ".xlsx", ".db"):
-        raise CareRelayError(f"{path}: an export is JSON Lines. Give it a name that ends in .jsonl or .jsonl.gz.")
+        raise CareRelayError(
+            f"{path}: an export is JSON Lines. Give it a name that ends in .jsonl or .jsonl.gz, "
+            "or add --library for a spreadsheet of the library."
+        )
     folder = load_settings().data
     try:
         with existing_store(folder, "export") as store:
@@ -40,7 +44,25 @@ def export_community(path: Path, force: bool = False) -> None:
                     )
     except OSError as error:
         raise CareRelayError(f"{path}: {error.strerror or error}") from error
-    console.print(f"Exported {counted({kind: counts[kind] for kind in KINDS})}.", markup=False)
+    console.print(f"Exported {counted_records(counts)}.", markup=False)
+
+
+def export_library(path: Path, force: bool = False) -> None:
+    """Writes the library as a spreadsheet. Only `force` replaces a file, since it may hold somebody's edits."""
+    write = write_csv if str(path) == "-" else _SHEET_WRITERS.get(path.suffix.lower())
+    if write is None:
+        raise CareRelayError(f"{path}: the library is exported as a spreadsheet. End its name in .csv or .xlsx.")
+    folder = load_settings().data
+    try:
+        with existing_store(folder, "export") as store:
+            entries = store.library.published()
+        if _holds_something(path, folder) and not force:
+            raise CareRelayError(f"{path} exists, and may hold edits. Choose another name, or add --force.")
+        with _output(path) as output:
+            write(entries, output)
+    except OSError as error:
+        raise CareRelayError(f"{path}: {error.strerror or error}") from error
+    console.print(f"Exported {counted({'faq': len(entries)})}.", markup=False)
 
 
 def _holds_something(path: Path, data: Path) -> bool:

@@ -4,7 +4,7 @@ import asyncio
 import csv
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from storage.importers.report import ImportReport
 from storage.store import Store, existing_store, store_for_reading
 
 MOST_NAMED = 10
+_NOUNS = {"faq": ("library entry", "library entries")}
 
 
 def import_community(
@@ -46,12 +47,24 @@ def import_community(
 
 
 def counted(counts: Mapping[str, int]) -> str:
-    *first, last = [f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in counts.items()]
+    *first, last = [f"{count:,} {_NOUNS.get(kind, (kind, kind + 's'))[count != 1]}" for kind, count in counts.items()]
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def counted_records(counts: Mapping[str, int]) -> str:
+    """Counts the community's records, the library's, or both, as there are any."""
+    community = {kind: counts.get(kind, 0) for kind in KINDS if kind != "faq"}
+    library = {"faq": counts["faq"]} if counts.get("faq") else {}
+    return counted(community | library if any(community.values()) or not library else library)
+
+
+def _listed(names: Iterable[str]) -> str:
+    names = sorted(names)
+    return printable(", ".join(names[:MOST_NAMED])) + (", …" if len(names) > MOST_NAMED else "")
+
+
 def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
-    yield f"{'Would import' if dry_run else 'Imported'} {counted({kind: report.counts[kind] for kind in KINDS})}."
+    yield f"{'Would import' if dry_run else 'Imported'} {counted_records(report.counts)}."
     if known := report.counts.total() - report.new:
         yield f"{report.new:,} new, {known:,} already here, {report.changed:,} changed."
     if report.corrected_answers:
@@ -60,6 +73,13 @@ def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
         yield f"Skipped {counted(erased)}, because people who were erased stay erased."
     if report.left_to_the_bot:
         yield f"Skipped {counted({'question': report.left_to_the_bot})} that this bot handled and keeps as it has them."
+    if ids := report.entries_left_retired:
+        yield f"Skipped {counted({'faq': len(ids)})} retired here ({_listed(ids)}). To restore one, give it a new id."
+    if ids := report.entries_newer_here:
+        yield (
+            f"Skipped {counted({'faq': len(ids)})} with a newer approval here ({_listed(ids)}). To change one, edit "
+            "the file that `carerelay export --library` writes."
+        )
     if skipped := +report.skipped_in_chats:
         yield f"Skipped {counted(skipped)}: only a group's questions and their answers are kept."
     if report.groups_not_named:
@@ -82,11 +102,17 @@ def _warnings(report: ImportReport, directory: Directory) -> Iterator[str]:
         yield f"Read {path} as {encoding}."
     for ignored in report.ignored:
         yield f"Ignored in {ignored}."
-    if unknown := sorted(name for name in report.departments_named if directory.find(name) is None):
-        names = ", ".join(unknown[:MOST_NAMED]) + (", …" if len(unknown) > MOST_NAMED else "")
+    for sheet in report.read_as_history:
+        yield f'Read {sheet} as past questions. A table for the library needs an "Approved by" column.'
+    if report.unknown_approvers:
+        yield (
+            "These approvers are not the ids of approved clinicians here, so nobody will be reminded to review their "
+            f"entries, and a revoked one's are not shown: {_listed(report.unknown_approvers)}"
+        )
+    if unknown := [name for name in report.departments_named if directory.find(name) is None]:
         yield (
             "These departments are not in the list, so they count for nothing until you import department records "
-            f"for them: {names}"
+            f"for them: {_listed(unknown)}"
         )
 
 

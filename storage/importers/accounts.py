@@ -27,6 +27,7 @@ _REBIND = (
     "UPDATE staged.aliases SET holder = next.holder FROM staged.aliases next WHERE next.id = aliases.holder",
     "UPDATE staged.questions SET author = holder FROM staged.aliases alias WHERE alias.id = author",
     "UPDATE staged.answers SET author = holder FROM staged.aliases alias WHERE alias.id = author",
+    "UPDATE staged.faqs SET approved_by = holder FROM staged.aliases alias WHERE alias.id = approved_by",
     "INSERT OR IGNORE INTO staged.accounts SELECT holder, telegram_id FROM staged.aliases",
     "DELETE FROM staged.members WHERE id IN (SELECT id FROM staged.aliases)",
     """INSERT INTO staged.members (id, telegram_id, source, revoked, consent)
@@ -81,10 +82,11 @@ def move_claimed_records(connection: Connection, members: Members, rows: str) ->
 
 def follow_moved_authors(connection: Connection, table: str, rows: str) -> None:
     """Renames the authors of some staged rows whose record moved to a roster's id while the import was writing."""
+    author = "approved_by" if table == "faqs" else "author"
     connection.execute(
-        f"""UPDATE staged.{table} AS new SET author = coalesce((
+        f"""UPDATE staged.{table} AS new SET {author} = coalesce((
                 SELECT member.id FROM staged.accounts account JOIN main.members member USING (telegram_id)
-                WHERE account.id = new.author), author)
-            WHERE {rows} AND +author IN (SELECT id FROM staged.accounts)
-                AND author NOT IN (SELECT id FROM main.members)"""
+                WHERE account.id = new.{author}), {author})
+            WHERE {rows} AND +{author} IN (SELECT id FROM staged.accounts)
+                AND {author} NOT IN (SELECT id FROM main.members)"""
     )

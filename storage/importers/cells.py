@@ -11,8 +11,8 @@ from pydantic_core import from_json
 from storage.importers.entries import MOMENTS, keyword
 from storage.importers.sheet import Cell, Sheet, Unreadable
 
-_IDS = {"id", "author", "question_id"}
-_FLAGS = {"verified", "revoked", "consent", "carer", "private", "accepted", "followed_up"}
+_IDS = {"id", "author", "question_id", "approved_by"}
+_FLAGS = {"verified", "revoked", "consent", "carer", "private", "accepted", "followed_up", "retired"}
 _WHOLE = {"telegram_id", "group_id", "patients_helped", "thanks"}
 _NUMBERS = _WHOLE | {"reputation", "age", "voice_seconds"}
 _LISTS = {"departments", "conditions", "languages", "tags", "stages", "answers"}

@@ -18,6 +18,13 @@ ANSWER_COLUMNS = {
 }
 """Those that give an answer in its question's row."""
 
+_APPROVAL_COLUMNS = {
+    **dict.fromkeys(("approved_by", "approver", "reviewed_by"), "approved_by"),
+    **dict.fromkeys(("approved_at", "approved_on", "approval_date", "date_approved", "last_reviewed"), "approved_at"),
+}
+# A table with one of these holds somebody's own question, whoever approved its answer.
+_HISTORY_COLUMNS = {"question_id", "author", "asked_at", "private", "age", "gender", *ANSWER_COLUMNS} - {"answer_text"}
+
 _FIELDS = {kind: {name: name for name in record.model_fields} for kind, record in KINDS.items()}
 _SINGULARS = {name.removesuffix("s"): name for name in ("departments", "conditions", "languages", "stages")}
 FIELDS = {
@@ -27,6 +34,9 @@ FIELDS = {
     | {name: name for name in ANSWER_COLUMNS}
     | {"question_id": "id", "question": "text", "question_text": "text", "answer": "answer_text", "tag": "tags"},
     "answer": _FIELDS["answer"] | ANSWER_COLUMNS | {"answer": "text"},
+    "faq": {name: name for name in _FIELDS["faq"] if name != "formatting"}
+    | _APPROVAL_COLUMNS
+    | {"question": "text", "question_text": "text", "answer_text": "answer"},
 }
 """By kind, the field that each column's name stands for."""
 
@@ -63,7 +73,7 @@ def header_of(row: Sequence[Cell]) -> Header | None:
     """Returns the header that a row is, or None. Raises ValueError for a header that will not do."""
     names = known_columns(row)
     present = set(names.values())
-    if len(names) < 2 or not present & {"id", "question_id"}:
+    if len(names) < 2 or not (present & {"id", "question_id"} or _kind(present) == "faq"):
         return None
     header = Header([str(cell).strip() for cell in row], names, _kind(present))
     if header.kind is None and header.type_at is None:
@@ -71,9 +81,20 @@ def header_of(row: Sequence[Cell]) -> Header | None:
     return header
 
 
+def lacks_only_an_approver(names: Collection[str]) -> bool:
+    """Returns whether a table of questions and answers would be the library, had it a column for who approved them."""
+    return _could_be_library(names) and _kind(names) == "question" and "type" not in names
+
+
+def _could_be_library(names: Collection[str]) -> bool:
+    return {"text", "answer"} <= {FIELDS["faq"].get(name) for name in names} and _HISTORY_COLUMNS.isdisjoint(names)
+
+
 def _kind(names: Collection[str]) -> str | None:
     if "role" in names:
         return "member"
+    if _could_be_library(names) and any(name in _APPROVAL_COLUMNS for name in names):
+        return "faq"
     asks = any(name in names for name in ("title", "question", "question_text", "asked_at", "answer_text", "answer"))
     if "question_id" in names and ("id" in names or ("answered_at" in names and not asks)):
         return "answer"

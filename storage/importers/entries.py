@@ -1,13 +1,14 @@
 """The records that a file can give, and how its fields become one."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from engines.records import Answer, Department, Id, Member, Question, Record
+from engines.records import Answer, Department, Id, Member, Question, Record, Stage
 from storage.importers.dates import Calendar
+from storage.importers.faq import FaqEntry
 from storage.importers.faults import BadFields, causes_of
 from storage.importers.lines import validate
 from storage.importers.roles import role_named, title_with
@@ -47,6 +48,7 @@ KINDS: dict[str, type[Record]] = {
     "member": MemberEntry,
     "question": QuestionEntry,
     "answer": AnswerEntry,
+    "faq": FaqEntry,
 }
 
 
@@ -63,12 +65,12 @@ def keyword(typed: object) -> str:
 def kind_named(name: object) -> str:
     kind = keyword(name)
     if kind not in KINDS:
-        raise ValueError("type must be department, member, question or answer")
+        raise ValueError("type must be department, member, question, answer or faq")
     return kind
 
 
-MOMENTS = frozenset({"joined_at", "diagnosed_at", "since", "asked_at", "answered_at"})
-_NESTED = ("answers", "stages")
+MOMENTS = frozenset({"joined_at", "diagnosed_at", "since", "asked_at", "answered_at", "approved_at"})
+_NESTED = {"answers": Answer.model_fields, "stages": Stage.model_fields}
 _NO_WORDS = "a question needs a title or a text"
 
 
@@ -77,7 +79,7 @@ def record_of(kind: str, fields: dict[str, Any], calendar: Calendar, unread: Seq
 
     `unread` are the faults of cells that could not be made into fields.
     """
-    causes = [*unread, *_read_moments(fields, calendar)]
+    causes = [*unread, *_read_moments(fields, calendar, KINDS[kind].model_fields)]
     if isinstance(fields.get("source"), str):
         fields["source"] = keyword(fields["source"])
     if kind == "member":
@@ -86,7 +88,7 @@ def record_of(kind: str, fields: dict[str, Any], calendar: Calendar, unread: Seq
         if isinstance(parts := fields.get(name), list):
             for index, part in enumerate(parts):
                 if isinstance(part, dict):
-                    causes += (f"{name}.{index}.{cause}" for cause in _read_moments(part, calendar))
+                    causes += (f"{name}.{index}.{cause}" for cause in _read_moments(part, calendar, _NESTED[name]))
     try:
         record = validate(KINDS[kind], fields)
     except ValueError as error:
@@ -111,9 +113,9 @@ def _read_role(fields: dict[str, Any]) -> Iterator[str]:
             fields["title"] = title_with(profession, fields.get("title"))
 
 
-def _read_moments(fields: dict[str, Any], calendar: Calendar) -> Iterator[str]:
-    """Reads the dates in place, and yields the faults of those that it cannot."""
-    for name in sorted(MOMENTS.intersection(fields)):
+def _read_moments(fields: dict[str, Any], calendar: Calendar, known: Collection[str]) -> Iterator[str]:
+    """Reads the dates among the `known` fields in place, and yields the faults of those that it cannot."""
+    for name in sorted(MOMENTS.intersection(fields, known)):
         try:
             fields[name] = calendar.read(fields[name])
         except ValueError as error:

@@ -17,6 +17,7 @@ _FIND = f"""CREATE TABLE staged.erased AS
     SELECT id, '{_FOREVER}' FROM (
         SELECT id FROM staged.members
         UNION SELECT author FROM staged.questions UNION SELECT author FROM staged.answers
+        UNION SELECT approved_by FROM staged.faqs
     ) WHERE erased_at('member', id) NOT NULL
     UNION
     SELECT id, '{_FOREVER}' FROM staged.accounts WHERE erased_at('telegram', telegram_id) NOT NULL"""
@@ -49,6 +50,7 @@ def leave_out_erased(connection: Connection, ledger: dict[str, datetime], report
     for kind, condition in (
         ("answer", f"{written.format('answered_at')} OR {in_their_threads}"),
         ("question", written.format("asked_at")),
+        ("faq", f"approved_by IN (SELECT author FROM staged.erased WHERE until = '{_FOREVER}')"),
         ("member", f"id IN (SELECT author FROM staged.erased WHERE until = '{_FOREVER}')"),
     ):
         report.erased[kind] += connection.execute(f"DELETE FROM staged.{kind}s AS old WHERE {condition}").rowcount

@@ -9,7 +9,7 @@ from storage.importers.files import head
 
 Format = Literal["json-lines", "telegram-export", "xlsx", "csv"]
 
-_RECORD = re.compile(rb'"type"\s*:\s*"\s*(department|member|question|answer)\s*"', re.IGNORECASE)
+_RECORD = re.compile(rb'"type"\s*:\s*"\s*(department|member|question|answer|faq)\s*"', re.IGNORECASE)
 _TELEGRAM = re.compile(rb'"(messages|chats|left_chats|personal_information)"\s*:\s*[\[{]')
 _REFUSED = {
     b"\xd0\xcf\x11\xe0": "an old XLS workbook, or one with a password; save it as XLSX or CSV, without one",

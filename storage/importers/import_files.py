@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from engines.errors import CareRelayError
@@ -16,6 +16,7 @@ from storage.importers.files import opened
 from storage.importers.formats import format_of
 from storage.importers.groups import GroupChoice
 from storage.importers.json_lines import read_json_lines
+from storage.importers.library import check_library
 from storage.importers.merging import count_changes
 from storage.importers.reply_chains import ReplyChains
 from storage.importers.report import ImportReport
@@ -35,8 +36,10 @@ def import_files(
     time_zone: str | None = None,
     encoding: str | None = None,
     groups: Sequence[str] = (),
+    now: datetime | None = None,
 ) -> ImportReport:
     """Imports the files, or nothing if any of them has a fault. The error then lists the faults."""
+    now = now or datetime.now(UTC)
     report = ImportReport()
     faults = Faults()
     calendar = Calendar(day_first, zone_named(time_zone))
@@ -47,11 +50,12 @@ def import_files(
             _read(store, paths, calendar, given, GroupChoice(groups, faults), report, faults)
             ledger = store.erasure.log.read()
             erased_ids = check_staged(connection, ledger, report, faults)
+            check_library(store, now, report, faults)
             faults.refuse_if_any()
-            count_changes(connection, report)
+            count_changes(store, now, report)
             connection.commit()
             if not dry_run:
-                _write(store, ledger, erased_ids, report)
+                _write(store, ledger, erased_ids, now, report)
     except sqlite3.OperationalError as error:
         if not is_unavailable(error):
             raise
@@ -96,13 +100,15 @@ def _read(
     connection.commit()
 
 
-def _write(store: Store, ledger: dict[str, datetime], erased_ids: dict[str, datetime], report: ImportReport) -> None:
+def _write(
+    store: Store, ledger: dict[str, datetime], erased_ids: dict[str, datetime], now: datetime, report: ImportReport
+) -> None:
     # A history that is imported later names them by this id alone.
     for id, erased_at in erased_ids.items():
         store.erasure.log.record("member", id, erased_at)
     if not (report.new or report.changed):
         return
-    writer = BatchWriter(store, ledger, report)
+    writer = BatchWriter(store, ledger, now, report)
     try:
         writer.write()
     except (sqlite3.OperationalError, CareRelayError) as error:

@@ -4,11 +4,14 @@
 """
 
 import json
+from datetime import datetime
 from sqlite3 import Connection
 
 from storage.importers.accounts import CLAIMS
+from storage.importers.library import LibraryMerge
 from storage.importers.report import ImportReport
 from storage.importers.staging import FIELDS, KEYS
+from storage.store import Store
 from storage.tables.accounts import Account
 
 # Without the spaces and empty dates that the bot's own lists may have, which are no difference.
@@ -80,10 +83,17 @@ class TableMerge:
         return changed + added
 
 
-def count_changes(connection: Connection, report: ImportReport) -> None:
+def merges_of(store: Store, now: datetime) -> dict[str, TableMerge | LibraryMerge]:
+    """Returns the merge of each staged table."""
+    connection = store.database.conn
+    return {table: LibraryMerge(store, now) if table == "faqs" else TableMerge(connection, table) for table in FIELDS}
+
+
+def count_changes(store: Store, now: datetime, report: ImportReport) -> None:
     """Fills in the report's counts, by reading alone."""
-    for table in FIELDS:
-        TableMerge(connection, table).count(report)
+    connection = store.database.conn
+    for merge in merges_of(store, now).values():
+        merge.count(report)
     (consents,) = connection.execute(
         """SELECT count(*) FROM staged.members new LEFT JOIN main.members old USING (id)
                LEFT JOIN main.people person ON person.id = coalesce(new.telegram_id, old.telegram_id)
@@ -113,6 +123,16 @@ def replaced_texts(connection: Connection, table: str, rows: str) -> list[str]:
             WHERE {rows} AND new.text != old.text""",
     }
     return [text for (text,) in connection.execute(queries[table])]
+
+
+def start_retention(connection: Connection, rows: str, now: datetime) -> None:
+    """Dates some staged questions that came from Telegram. Importing one again does not lengthen its stay."""
+    connection.execute(
+        f"""UPDATE main.questions SET kept_since = ?
+            WHERE id IN (SELECT id FROM staged.questions new WHERE {rows}) AND +source != 'import'
+                AND +kept_since IS NULL AND NOT EXISTS (SELECT 1 FROM main.threads WHERE question = questions.id)""",
+        [now],
+    )
 
 
 def merge_consent(connection: Connection, rows: str) -> int:

@@ -30,3 +30,10 @@ class ImportReport:
     departments: list[Department] = field(default_factory=list)
     departments_named: set[str] = field(default_factory=set)
     helpers_to_invite: int = 0
+    entries_left_retired: list[str] = field(default_factory=list)
+    entries_newer_here: list[str] = field(default_factory=list)
+    """The ids of library entries that differ from the files' and were approved later."""
+    unknown_approvers: set[str] = field(default_factory=set)
+    """Those that are not approved clinicians here."""
+    read_as_history: list[str] = field(default_factory=list)
+    """Tables of questions and answers that may have been meant for the library."""

@@ -10,19 +10,21 @@ from pydantic_core import to_json
 
 from engines.records import Answer, Department, Record
 from storage.importers.entries import AnswerEntry, LocatedRecord, MemberEntry, QuestionEntry, UnnamedAnswer
+from storage.importers.faq import FaqEntry
 from storage.importers.faults import Faults
 
-KEYS = {"departments": ("id",), "members": ("id",), "questions": ("id",), "answers": ("question", "id")}
+KEYS = {**dict.fromkeys(("departments", "members", "questions", "faqs"), ("id",)), "answers": ("question", "id")}
 FIELDS = {
     "departments": tuple(Department.model_fields),
     "members": tuple(MemberEntry.model_fields),
     "questions": tuple(name for name in QuestionEntry.model_fields if name != "answers"),
     "answers": ("question", *Answer.model_fields),
+    "faqs": tuple(FaqEntry.model_fields),
 }
 """NULL stands for a field that the file does not give."""
 
 # Types as in the real tables, or SQLite could not use an index to join the two.
-_TYPES = {"id": "TEXT", "question": "TEXT", "author": "TEXT", "telegram_id": "INTEGER"}
+_TYPES = {"id": "TEXT", "question": "TEXT", "author": "TEXT", "approved_by": "TEXT", "telegram_id": "INTEGER"}
 
 
 @contextmanager
@@ -68,6 +70,8 @@ def _rows(record: Record) -> Iterator[tuple[str, dict[str, Any]]]:
                 yield "answers", _given(answer) | {"question": record.id}
         case AnswerEntry():
             yield "answers", _given(record) | {"question": record.question_id}
+        case FaqEntry():
+            yield "faqs", _given(record)
         case _:
             yield "members" if isinstance(record, MemberEntry) else "departments", _given(record)
 

@@ -7,11 +7,20 @@ from typing import Any
 
 from engines.errors import CareRelayError
 from engines.records import Record
+from storage.formulas import unescaped
 from storage.importers.cells import read_cell
-from storage.importers.columns import ANSWER_COLUMNS, HEADER_WITHIN, Header, header_of, known_columns
+from storage.importers.columns import (
+    ANSWER_COLUMNS,
+    HEADER_WITHIN,
+    Header,
+    header_of,
+    known_columns,
+    lacks_only_an_approver,
+)
 from storage.importers.corrections import made_up_id
 from storage.importers.dates import Calendar
 from storage.importers.entries import KINDS, LocatedRecord, UnnamedAnswer, kind_named, record_of
+from storage.importers.faq import id_from_question
 from storage.importers.faults import BadFields, Faults, causes_of
 from storage.importers.files import MAX_ROWS
 from storage.importers.report import ImportReport
@@ -55,9 +64,11 @@ def _find_header(sheet: Sheet) -> Header | None:
         except ValueError as error:
             raise _BadHeader(f"{sheet.name}, row {number}: {error}") from None
         if without_id is None and len(known_columns(row)) >= 2:
-            without_id = number
+            without_id = f"{sheet.name}, row {number}: add an id column, so that importing again adds no copies"
+            if lacks_only_an_approver(known_columns(row).values()):
+                without_id += '; or, if this is the library, an "Approved by" column'
     if without_id:
-        raise _BadHeader(f"{sheet.name}, row {without_id}: add an id column, so that importing again adds no copies")
+        raise _BadHeader(without_id)
     return None
 
 
@@ -76,6 +87,8 @@ class _Table:
     def entries(self) -> Iterator[LocatedRecord]:
         if unused := self._header.unused():
             self._report.ignored.append(f"{self._sheet.name}: unknown columns {', '.join(unused)}")
+        if lacks_only_an_approver(self._header.names.values()):
+            self._report.read_as_history.append(self._sheet.name)
         for number, row in self._sheet.rows:
             place = f"{self._sheet.name}, row {number}"
             if number > MAX_ROWS:
@@ -104,6 +117,8 @@ class _Table:
             yield from self._thread(fields, unread)
         elif kind == "answer":
             yield self._answer(fields, unread)
+        elif kind == "faq":
+            yield from self._library_entry(fields, unread)
         else:
             yield record_of(kind, fields, self._calendar, unread)
 
@@ -165,6 +180,14 @@ class _Table:
             self._faults.refused_ids.add(str(self._question_above))
             raise BadFields(causes)
         return records
+
+    def _library_entry(self, fields: dict[str, Any], unread: list[str]) -> Iterator[Record]:
+        """Reads a row of the library. One with no id is known by its question."""
+        if self._sheet.separator:
+            fields = {name: unescaped(value) if isinstance(value, str) else value for name, value in fields.items()}
+        # Columns that were filled down past the last entry say nothing.
+        if fields.keys() & {"id", "text", "answer"} or unread:
+            yield record_of("faq", {"id": id_from_question(fields.get("text", ""))} | fields, self._calendar, unread)
 
     def _answer(self, fields: dict[str, Any], unread: Sequence[str] = ()) -> Record:
         answer = record_of("answer", {"id": "unnamed"} | fields, self._calendar, unread)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from storage.importers.accounts import follow_moved_authors, has_aliases, move_claimed_records, settle_aliases
 from storage.importers.erased import leave_out_erased
-from storage.importers.merging import TableMerge, merge_consent, replaced_texts
+from storage.importers.merging import merge_consent, merges_of, replaced_texts, start_retention
 from storage.importers.report import ImportReport
 from storage.importers.staging import FIELDS
 from storage.store import Store
@@ -24,18 +24,20 @@ class _Batch(NamedTuple):
 
 
 class BatchWriter:
-    """Writes members first, then each question with its answers. Importing again finishes an interrupted run.
+    """Writes members first, then each question with its answers, then the library.
 
-    The bot works between transactions, so each begins by looking for what would put the staged rows out of date.
+    Importing again finishes an interrupted run. The bot works between transactions, so each begins by looking for
+    what would put the staged rows out of date.
     """
 
-    def __init__(self, store: Store, ledger: dict[str, datetime], report: ImportReport) -> None:
+    def __init__(self, store: Store, ledger: dict[str, datetime], now: datetime, report: ImportReport) -> None:
         self.has_written = False
+        self._now = now
         self._store = store
         self._connection = store.database.conn
         self._ledger = ledger
         self._report = report
-        self._merges = {table: TableMerge(self._connection, table) for table in FIELDS}
+        self._merges = merges_of(store, now)
         self._log_size = 0
 
     def write(self) -> None:
@@ -88,11 +90,13 @@ class BatchWriter:
             move_claimed_records(connection, self._store.members, rows)
         elif table != "departments":
             follow_moved_authors(connection, table, rows)
+        if table in ("questions", "answers"):
             self._store.vectors.forget(replaced_texts(connection, table, rows))
         written = self._merges[table].merge(rows)
         if table == "members":
             written += merge_consent(connection, rows)
         elif table == "questions":
+            start_retention(connection, rows, self._now)
             written += self._merge("answers", f"new.question IN (SELECT id FROM staged.questions new WHERE {rows})")
         return written
 

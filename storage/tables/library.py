@@ -8,6 +8,9 @@ from storage.tables.replies import Written
 from storage.tables.table import Table
 
 REVIEW_EVERY = timedelta(days=365)
+LONGEST = {"question": 300, "answer": 3000}
+CHANGED_BY_IMPORT = "library entries changed by an import"
+"""The note that lists the entries whose messages the bot has yet to bring up to date."""
 
 # An entry is only as good as its approver, so it is held back while they are revoked.
 _VOUCHED_FOR = "coalesce(approved_by NOT IN (SELECT id FROM members WHERE revoked), true)"
@@ -28,6 +31,8 @@ class LibraryEntry(Written):
     replaces: int | None = None
     source_thread: int | None = None
     drafted_at: datetime | None = None
+    imported_at: datetime | None = None
+    """When an import last dated it, for want of a date in the file. It equals `approved_at` until the next approval."""
 
 
 class Library(Table[LibraryEntry]):
