@@ -12,7 +12,7 @@ from bot.core.permissions import OUT_OF_DATE, Refusal
 from bot.emergencies import alarms, taking, verdicts
 from bot.library import editing, offering
 from bot.matching.live_engines import EngineContext
-from bot.members import applying, approving, journey, privacy, role_changes, welcome
+from bot.members import applying, approving, consent, journey, privacy, role_changes, welcome
 from bot.moderation import (
     chat_review,
     community_settings,
@@ -75,7 +75,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "accept": closing.accept,
     "close": closing.close,
     "withdraw": moving.withdraw,
-    "consent": welcome.set_consent,
+    "consent": consent.record,
     "apply": applying.begin,
     "choose": applying.take_choice,
     "pick": applying.pick_department,

@@ -14,7 +14,7 @@ from bot.core.translation import N_
 from bot.emergencies.screening import Speaker, respond
 from bot.library import editing, offering
 from bot.matching.live_engines import EngineContext
-from bot.members import applying
+from bot.members import applying, consent
 from bot.moderation import community_settings, direct_messages
 from bot.questions import answering, follow_ups, fragments
 from bot.questions.messages.card import status, title_for_asker
@@ -41,6 +41,8 @@ def carry_out(
     as_screened = screening
     if not is_new and not (screening.urgent and decision.intent in _ASKERS_WORDS):
         screening = Screening(topic=screening.topic)
+    if screening.urgent or screening.doubt:
+        consent.postpone(ctx.store, incoming.person or 0)
     thread = decision.thread
     # An alarm comes first, so that it takes a question from peers before these words could reach them.
     if decision.intent not in _OPENING:
@@ -61,6 +63,8 @@ def carry_out(
             respond(ctx, incoming, screening, "self", thread)
         if decision.intent != Intent.GROUP_TALK or screening.urgent or screening.doubt:
             handled.record(ctx, incoming, intent, thread, decision.reply)
+    if thread and intent in (*_OPENING, Intent.ANSWER):
+        consent.ask_once(ctx, incoming, thread)
 
 
 def respond_to_screening(

@@ -12,7 +12,7 @@ from bot.core.permissions import Refusal
 from bot.core.translation import N_, Translate
 from bot.library import searching
 from bot.matching.live_engines import EngineContext
-from bot.members import availability, invitations, journey, privacy, role_changes, welcome
+from bot.members import availability, consent, invitations, journey, privacy, role_changes, welcome
 from bot.moderation import (
     chat_review,
     community_settings,
@@ -85,7 +85,7 @@ COMMANDS: dict[str, Command] = {
     "start": Command(_start, N_("The welcome and the terms")),
     "apply": Command(welcome.apply, N_("Offer to help, as a clinician, patient or carer")),
     "cancel": Command(cancelling.cancel, N_("Stop what you are filling in"), acts=True),
-    "learning": Command(welcome.ask_consent, N_("Choose whether I learn from your messages")),
+    "learning": Command(consent.ask_again, N_("Choose whether I learn from your messages")),
     "journey": Command(journey.show, N_("Say which stage you are at")),
     "language": Command(welcome.offer_languages, N_("Choose my language")),
     "privacy": Command(privacy.explain, N_("What I keep about you")),

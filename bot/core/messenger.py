@@ -24,7 +24,9 @@ _SUBJECTS: dict[MessageKind, Literal["person", "alert"]] = {
     **dict.fromkeys(
         [MessageKind.ALERT, MessageKind.REMINDER, MessageKind.NOTE_TO_OWNER, MessageKind.NOTE_TO_PERSON], "alert"
     ),
-    **dict.fromkeys([MessageKind.ASK_PROMPT, MessageKind.DEPARTURE, MessageKind.INVITATION_USED], "person"),
+    **dict.fromkeys(
+        [MessageKind.ASK_PROMPT, MessageKind.CONSENT, MessageKind.DEPARTURE, MessageKind.INVITATION_USED], "person"
+    ),
 }
 
 
@@ -120,7 +122,11 @@ class Messenger:
     def take_back_copies(self, attachment: Attachment, except_from: Set[int] = frozenset()) -> None:
         for post in self.store.outbox.about(MessageKind.MEDIA, attachment.id):
             if post.chat not in except_from:
-                self._queue(replace(post, edit_only=True, priority=Priority.CORRECTION), [DELETION])
+                self.take_back(post, Priority.CORRECTION)
+
+    def take_back(self, post: Post, priority: Priority = Priority.ROUTINE) -> None:
+        """Deletes one of the bot's own messages."""
+        self._queue(replace(post, edit_only=True, priority=priority), [DELETION])
 
     def delete(self, chat: int, message: int) -> None:
         """Deletes a message that somebody else wrote."""

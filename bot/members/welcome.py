@@ -1,4 +1,4 @@
-"""First contact: the terms, the consent to learning, and the choice of language."""
+"""First contact: the terms, and the choice of language."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.outgoing import Line, Message, bold, button, italic
 from bot.core.permissions import OUT_OF_DATE, Refusal
 from bot.core.translation import N_, Translate
-from bot.members import applying, invitations
+from bot.members import applying, consent, invitations
 from storage.store import Store
 from storage.tables.accounts import Account
 
@@ -40,9 +40,7 @@ def start(ctx: WriteContext, incoming: IncomingMessage) -> None:
         italic("" if ctx.roles.moderators() else _no_moderator(person, _)),
     ]
     ctx.messenger.reply(incoming, Message(lines))
-    if not person.consent_asked:
-        ctx.store.people.update(person, consent_asked=True)
-        ctx.messenger.reply(incoming, _consent_question(_))
+    consent.ask_once(ctx, incoming)
 
 
 def _greeting(ctx: ReadContext, person: int) -> str:
@@ -71,26 +69,6 @@ def apply(ctx: WriteContext, incoming: IncomingMessage) -> None:
 
 def _no_moderator(person: Account, _: Translate) -> str:
     return _("There is no moderator yet. If you run this bot, set CARERELAY_OWNER={id}.").format(id=person.id)
-
-
-def ask_consent(ctx: WriteContext, incoming: IncomingMessage) -> None:
-    ctx.messenger.reply(incoming, _consent_question(ctx.i18n.for_reader(incoming.sender)))
-
-
-def set_consent(ctx: WriteContext, press: ButtonPress, agreed: bool) -> None:
-    person = ctx.register(press.sender)
-    _ = ctx.i18n.for_reader(press.sender)
-    ctx.store.people.update(person, consent=agreed, consent_asked=True, consent_changed_at=ctx.clock())
-    state = _("Thank you. I may learn from your messages.") if agreed else _("I will not learn from your messages.")
-    ctx.messenger.replace_pressed(press, state + " " + _("/learning changes this."))
-
-
-def _consent_question(_: Translate) -> Message:
-    words = _(
-        "May I learn from your questions and answers in this community, to pick departments and helpers better? "
-        "You get the same help either way, and can change your mind at any time."
-    )
-    return Message([words], [[button(_("Yes, you may"), "consent", 1), button(_("No"), "consent", 0)]], silent=True)
 
 
 def offer_languages(ctx: WriteContext, incoming: IncomingMessage) -> None:

@@ -25,7 +25,7 @@ class Limits:
     chat: Rate = Rate(3, 3.1)  # noqa: RUF009
     group: Rate = Rate(20, 62)  # noqa: RUF009
     overall: Rate = Rate(25, 1.1)  # noqa: RUF009
-    kept_from: tuple[int, ...] = (0, 3, 5, 5, 8)
+    kept_from: tuple[int, ...] = (0, 3, 5, 5, 8, 14)
     """By priority, the sends of a group's minute that are kept for more pressing messages."""
 
 

@@ -113,6 +113,9 @@ class Doubts(Table[Doubt]):
     def of_sender(self, chat: int, person: int | None) -> list[Doubt]:
         return self._where("chat = ? AND person IS ?", chat, person)
 
+    def any_about(self, person: int) -> bool:
+        return self._first("person = ?", person) is not None
+
     def noted_by(self, moment: datetime) -> list[Doubt]:
         return self._where("noted_at <= ?", moment)
 

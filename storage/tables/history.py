@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from sqlite_utils import Database
 
@@ -17,6 +17,17 @@ from storage.tables.vectors import Vectors
 Source = Literal["import", "chat", "telegram-export"]
 
 _CONSENTING = "(SELECT members.id FROM members JOIN people ON people.id = telegram_id WHERE consent)"
+_FOR_HELPERS = "id NOT IN (SELECT question FROM threads WHERE state = 'withdrawn' OR office)"
+
+
+class Learnable(NamedTuple):
+    """How much of what was said in Telegram may be learned from."""
+
+    questions: int
+    learnable_questions: int
+    answers: int
+    learnable_answers: int
+    """Those whose author and whose asker both agreed."""
 
 
 class History:
@@ -99,9 +110,23 @@ class History:
         rows = select(
             self._database,
             f"""SELECT * FROM questions WHERE (source = 'import' OR author IN {_CONSENTING})
-                AND id NOT IN (SELECT question FROM threads WHERE state = 'withdrawn' OR office) ORDER BY rowid""",
+                AND {_FOR_HELPERS} ORDER BY rowid""",
         )
         return [Question.model_validate(row | {"answers": answers[row["id"]]}) for row in rows]
+
+    def count_learnable(self, since: datetime | None, newest: int) -> Learnable:
+        """Counts the newest questions since a moment, and their answers. Imports need no consent, and are left out."""
+        counts = self._database.execute(
+            f"""WITH recent AS (
+                    SELECT id, source, author IN {_CONSENTING} AS agreed FROM questions
+                    WHERE {"asked_at >= ?1" if since else "?1 IS NULL"} ORDER BY asked_at DESC LIMIT ?2),
+                asked AS (SELECT id AS question, agreed FROM recent WHERE source != 'import' AND {_FOR_HELPERS})
+                SELECT (SELECT count(*) FROM asked), (SELECT total(agreed) FROM asked),
+                       count(*), total(agreed AND author IN {_CONSENTING})
+                FROM asked JOIN answers USING (question)""",
+            [since, newest],
+        ).fetchone()
+        return Learnable(*map(int, counts))
 
     def participations(self, members: Iterable[str]) -> list[tuple[str, datetime | None]]:
         """Returns when each member first took part in each thread."""

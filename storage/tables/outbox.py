@@ -81,6 +81,7 @@ class MessageKind(StrEnum):
     DELETION = "deletion"
     # About a person.
     ASK_PROMPT = "ask-prompt"
+    CONSENT = "consent"
     DEPARTURE = "departure"
     MENU = "menu"
     INVITATION_USED = "bound"
@@ -99,6 +100,8 @@ class Priority(IntEnum):
     EMERGENCY = 2
     ANSWER = 3
     ROUTINE = 4
+    SPARE = 5
+    """What nobody is waiting for."""
 
 
 @dataclass(kw_only=True)

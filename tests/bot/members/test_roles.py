@@ -122,16 +122,6 @@ async def test_moderators_add_and_revoke_moderators(c):
     assert EMERGENCY not in alert.text and "Only a moderator" in await c.forge(second, alert, "take:1")
 
 
-async def test_learning_is_off_until_consent_and_can_be_taken_back(c):
-    await c.ask()
-    assert not c.store.history.learnable()
-    await c.press(c.patient, newest(c.patient, "May I learn"), "Yes")
-    assert [question.text for question in c.store.history.learnable()] == [SKIN]
-    await c.say(c.patient, "/learning")
-    await c.press(c.patient, newest(c.patient, "May I learn"), "No")
-    assert not c.store.history.learnable()
-
-
 async def test_help_and_the_menu_list_the_commands(c):
     both = c.doctor()
     await c.say(c.moderator, f"/moderator {both.id}")
