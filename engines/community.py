@@ -21,7 +21,13 @@ class Contact(NamedTuple):
 
     question: str
     member: str
-    outcome: Literal["answered", "passed", "ignored"]
+    outcome: Literal["answered", "passed", "ignored", "covered", "closed"]
+    """`ignored`: it timed out in silence. `covered`: a colleague answered first. `closed`: the thread closed first."""
+
+    @property
+    def is_their_choice(self) -> bool:
+        """Whether the outcome says anything of the helper's willingness."""
+        return self.outcome not in ("covered", "closed")
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,7 @@ class Question(Record):
     title: Text = ""
     text: Text = ""
     department: Id | None = None
-    """A label that a person gave. The router's own guess is never put here."""
+    """A label that a person gave, or that a clinician confirmed by answering. Never the router's guess alone."""
     tags: tuple[Text, ...] = ()
     age: Annotated[float, Field(ge=0, le=150)] | None = None
     gender: Annotated[str, BeforeValidator(_gender)] | None = None

@@ -12,7 +12,7 @@ from bot.core.permissions import EDIT_WENT_NOWHERE, Refusal
 from bot.core.quiet_hours import is_quiet
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
-from bot.questions import attachments, waves
+from bot.questions import attachments, departments, waves
 from bot.questions.follow_ups import is_available
 from bot.questions.messages.answer import CORRECTING, UNDELIVERED, attribution, correction_message
 from bot.questions.messages.card import has_private_details
@@ -153,6 +153,7 @@ def withdraw_effects(ctx: EngineContext, reply: Reply, counted: bool) -> None:
         return
     was_accepted = any(one.accepted and one.id == reply.answer for one in ctx.store.history[thread.question].answers)
     ctx.store.history.remove_answer(thread.question, reply.answer)
+    departments.follow_answers(ctx, thread)
     rescore(ctx, thread)
     was_satisfied = was_accepted or (thread.state == "open" and not thread.needs_doctor)
     # Doctors are not pinged about a question that was solved long ago.
@@ -210,6 +211,7 @@ def _count(ctx: EngineContext, thread: Thread, reply: Reply) -> None:
     )
     ctx.store.history.save_answer(thread.question, answer)
     ctx.store.threads.update(thread, reviewed=False)
+    departments.follow_answers(ctx, thread)
     rescore(ctx, thread)
     _end_pings_after(ctx, thread, reply)
 

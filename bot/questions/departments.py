@@ -1,4 +1,4 @@
-"""Routes a question to a department. A person's correction becomes a label."""
+"""Routes a question to a department. A person's correction, or an answer by one of its clinicians, is a label."""
 
 from bot.core import permissions
 from bot.core.audit_log import log_action
@@ -44,11 +44,29 @@ def route_again(ctx: EngineContext, thread: Thread) -> None:
 def correct(ctx: EngineContext, thread: Thread, department: str, person: int) -> str:
     is_news = ctx.store.history[thread.question].department != department or thread.department != department
     ctx.store.history.amend(thread.question, department=department)
-    ctx.store.threads.update(thread, suggestions=[], active_at=ctx.clock())
+    ctx.store.threads.update(thread, suggestions=[], confirmed_by_answer=False, active_at=ctx.clock())
     move(ctx, thread, department, person)
     if is_news and person in ctx.roles.moderators() and person != thread.asker:
         log_action(ctx, person, "reroute", thread=thread.id, detail=department)
     return N_("Thank you. The department is set.")
+
+
+def follow_answers(ctx: WriteContext, thread: Thread) -> None:
+    """Labels a question with its guessed department while an answer from a clinician of that department stands.
+
+    A person's choice is never changed. An emergency is answered by whoever is free, and so confirms nothing.
+    """
+    is_chosen = ctx.store.history[thread.question].department and not thread.confirmed_by_answer
+    if is_chosen or thread.urgent:
+        return
+    senders = (one.sender for one in ctx.store.replies.answers_in(thread.id) if one.role == "doctor")
+    doctors = filter(None, map(ctx.store.members.of_person, senders))
+    covered = {id for doctor in doctors for id in ctx.departments.of_doctor(doctor)}
+    label = next((id for id in (thread.department, *thread.suggestions) if id in covered), None)
+    ctx.store.history.amend(thread.question, department=label)
+    ctx.store.threads.update(thread, confirmed_by_answer=label is not None)
+    if label:
+        ctx.store.threads.update(thread, department=label, suggestions=[])
 
 
 def move(ctx: EngineContext, thread: Thread, department: str, mover: int | None) -> None:

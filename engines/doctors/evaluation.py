@@ -11,8 +11,9 @@ import numpy as np
 
 from engines.arrays import Array, Indices, Mask, Vector, in_batches
 from engines.community import Community
+from engines.doctors.candidates import Candidates
 from engines.doctors.history import FEW_REPLIES, AnswerHistory, DoctorStats
-from engines.doctors.ranker import DoctorRanker, DoctorRoster, DoctorsModel, ShortListScores
+from engines.doctors.ranker import DoctorRoster, DoctorsModel, ShortListScores
 from engines.doctors.text_features import TEXTS_AT_ONCE, Int8Vectors
 from engines.doctors.training.examples import ProxyRouter
 from engines.evaluation import hit, ndcg
@@ -47,6 +48,7 @@ class DoctorsEvaluation:
         self._new = stats.answers < FEW_REPLIES
         self._answers = Counter(answer.author or "" for question in past.history for answer in question.answers)
         questions = [example.question for example in self._examples]
+        self._candidates = Candidates(community, self._roster)
         self._outcomes = AnswerHistory(replace(community, load_history=lambda: questions), self._roster)
 
         labelled = [question for question in past.history if question.department][-LABELS_FOR_THE_ROUTER:]
@@ -68,7 +70,7 @@ class DoctorsEvaluation:
                 workload.count_ping(self._roster.members[index].id, stays_open=False)
             values["exposure"] += sharing.less_used[listed[:PINGED]].tolist()
             values["unaided exposure"] += sharing.less_used[short_list.best_first()[:PINGED]].tolist()
-            measured = self._quality(ranker, request, short_list, listed)
+            measured = self._quality(request, short_list, listed)
             for name, value in (measured | self._service.figures(request.reading.vector, listed)).items():
                 values[name].append(value)
         indices = ranker.roster.indices
@@ -78,19 +80,13 @@ class DoctorsEvaluation:
     def _request(self, row: int, workload: Workload) -> Request:
         question = self._examples[row].question
         reading = self._examples[row].reading
-        eligible = np.arange(len(self._roster.members)) != self._roster.indices.get(question.author or "", -1)
+        eligible = self._candidates.of(question)
         departments = dict(zip(self._past.directory.ids, self._chances[row].tolist(), strict=True))
         moment = question.asked_at or datetime.now(UTC)
         return Request(question, reading, moment, departments, lambda: False, eligible, workload, LISTED, PINGED)
 
-    def _quality(self, ranker: DoctorRanker, request: Request, short_list: ShortListScores, listed: Indices) -> Figures:
+    def _quality(self, request: Request, short_list: ShortListScores, listed: Indices) -> Figures:
         wanted = self._outcomes.answerers(request.question)
-        could_answer = self._outcomes.could_answer(request.question)
-        if could_answer is not None:
-            # Among all doctors, the best model would be the one that copies whoever sent these pings.
-            request = replace(request, eligible=np.isin(np.arange(len(request.eligible)), could_answer))
-            short_list = ranker.score(request, ranker.ping_sharing(request))
-            listed = short_list.best_first()
         groups = {"NDCG@10": wanted, "new NDCG": wanted[self._new[wanted]], "known NDCG": wanted[~self._new[wanted]]}
         figures = {name: ndcg(listed.tolist(), set(group.tolist())) for name, group in groups.items() if len(group)}
         figures["HIT@10"] = hit(listed.tolist(), set(wanted.tolist()))

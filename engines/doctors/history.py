@@ -8,6 +8,7 @@ import numpy as np
 
 from engines.arrays import Array, Indices, Matrix, shrunk_deviations
 from engines.community import Community
+from engines.doctors.candidates import Candidates
 from engines.doctors.ranker import DoctorRoster
 from engines.learning.timeline import Timeline, day_of
 from engines.ranking import profile_text
@@ -41,6 +42,7 @@ class AnswerHistory:
     def __init__(self, community: Community, roster: DoctorRoster) -> None:
         history = community.history
         self.roster = roster
+        self.candidates = Candidates(community, roster)
         self.profiles = [profile_text(doctor) for doctor in roster.members]
         self.texts = [question.full_text for question in history]
         self.rows = {question.id: row for row, question in enumerate(history)}
@@ -60,12 +62,14 @@ class AnswerHistory:
         # Undated history counts as the oldest.
         days[np.isnan(days)] = min(days[~np.isnan(days)], default=0)
 
+        contacts = [one for one in community.contacts if one.question in self.rows and one.member in roster.indices]
         pings = [
-            (self.rows[question], roster.indices[member], outcome == "answered", outcome == "passed")
-            for question, member, outcome in community.contacts
-            if question in self.rows and member in roster.indices
+            (self.rows[one.question], roster.indices[one.member], one.outcome == "answered", one.outcome == "passed")
+            for one in contacts
+            if one.is_their_choice
         ]
         self.pings = np.array(sorted(pings), PING)
+        """The pings that their doctors answered, passed or ignored."""
 
     def known_at(self, row: int) -> Indices:
         """Returns the replies that had been given when the question in this row was asked. Beyond the last row, all."""
@@ -80,10 +84,10 @@ class AnswerHistory:
         replies = self._of_question(self.replies, question)
         return np.asarray((doctors[:, None] == replies["doctor"]) @ (1 + replies["credit"]))
 
-    def could_answer(self, question: Question) -> Indices | None:
-        """Returns the doctors who were pinged or answered, or None if the question was open to all."""
-        pinged = self._of_question(self.pings, question)["doctor"]
-        return np.union1d(pinged, self.answerers(question)) if len(pinged) else None
+    def declined(self, question: Question) -> Indices:
+        """Returns the doctors who passed or ignored a ping about the question."""
+        pings = self._of_question(self.pings, question)
+        return pings["doctor"][~pings["answered"]]
 
     def _of_question(self, table: Array, question: Question) -> Array:
         row = self.rows[question.id]

@@ -93,7 +93,7 @@ class ThreadHistory:
         rows = [
             (self.person(contact.member), threads[contact.question], contact.outcome != "answered")
             for contact in community.contacts
-            if contact.question in threads and self.person(contact.member) < len(self.peers)
+            if contact.is_their_choice and contact.question in threads and self.person(contact.member) < len(self.peers)
         ]
         rows.sort(key=lambda row: self.asked_at[row[1]])
         people, asked, declined = np.array(rows, np.intp).reshape(-1, 3).T

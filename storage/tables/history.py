@@ -18,6 +18,9 @@ Source = Literal["import", "chat", "telegram-export"]
 
 _CONSENTING = "(SELECT members.id FROM members JOIN people ON people.id = telegram_id WHERE consent)"
 _FOR_HELPERS = "id NOT IN (SELECT question FROM threads WHERE state = 'withdrawn' OR office)"
+# A helper who asked something back and heard nothing has not ignored the ping.
+_IGNORED = """(pings.state = 'released'
+    AND NOT EXISTS (SELECT 1 FROM replies WHERE replies.thread = pings.thread AND sender = helper))"""
 
 
 class Learnable(NamedTuple):
@@ -160,11 +163,12 @@ class History:
     def contacts(self) -> list[Contact]:
         """Returns the finished pings whose asker and helper both agreed to learning."""
         rows = self._database.execute(
-            """SELECT question, members.id, iif(pings.state = 'released', 'ignored', pings.state)
-               FROM pings JOIN threads ON threads.id = thread JOIN members ON telegram_id = helper
-               WHERE pings.state IN ('answered', 'passed', 'released') AND threads.state != 'withdrawn'
-                   AND (SELECT consent FROM people WHERE id = helper) AND (SELECT consent FROM people WHERE id = asker)
-               ORDER BY pings.id"""
+            f"""SELECT question, members.id, iif({_IGNORED}, 'ignored', pings.state)
+                FROM pings JOIN threads ON threads.id = thread JOIN members ON telegram_id = helper
+                WHERE (pings.state IN ('answered', 'passed', 'covered', 'closed') OR {_IGNORED})
+                    AND threads.state != 'withdrawn' AND (SELECT consent FROM people WHERE id = helper)
+                    AND (SELECT consent FROM people WHERE id = asker)
+                ORDER BY pings.id"""
         )
         return [Contact(*row) for row in rows]
 

@@ -30,6 +30,8 @@ class Thread(Row):
     active_at: datetime
     suggestions: list[str] = field(default_factory=list)
     """The router's top three, while it is unsure and nobody has chosen."""
+    confirmed_by_answer: bool = False
+    """Nobody chose its department, and a clinician of that department has answered."""
     urgent: bool = False
     state: Literal["open"] | Closure = "open"
     needs_doctor: bool = True

@@ -124,9 +124,8 @@ class DoctorsFitting:
             scores = network.scorer(period.stats) if number >= early else None
             for one in period.examples:
                 query = doctors.query(one.question, one.reading, next(chances))
-                indices = self._history.could_answer(one.question)
-                if indices is None:
-                    indices = top_indices(doctors.rough_scores(query), period.present, SHORT_LIST + LESS_USED_ON_IT)
+                candidates = period.present & self._history.candidates.of(one.question)
+                indices = top_indices(doctors.rough_scores(query), candidates, SHORT_LIST + LESS_USED_ON_IT)
                 gains = self._history.gains(one.question, indices)
                 if len(indices) > 1 and gains.any():
                     features = doctors.features(query, indices).matrix

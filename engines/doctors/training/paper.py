@@ -92,10 +92,14 @@ class ExpertMatchingTrainer:
         return ExpertMatchingModel(self._inputs.lda, self._inputs.config, *self.network.export())
 
     def _loss(self, period: Period, examples: Sequence[Example], patients: Sequence[Sequences]) -> Tensor:
-        present = np.flatnonzero(period.present)
-        sample = self._random.choice(present, min(NEGATIVES, len(present)), replace=False)
         questions = [example.question for example in examples]
-        negatives = [sample if pinged is None else pinged for pinged in map(self._history.could_answer, questions)]
+        candidates = [period.present & self._history.candidates.of(question) for question in questions]
+        present = np.flatnonzero(np.any(candidates, axis=0))
+        sample = self._random.choice(present, min(NEGATIVES, len(present)), replace=False)
+        negatives = [
+            np.union1d(sample[allowed[sample]], self._history.declined(question))
+            for question, allowed in zip(questions, candidates, strict=True)
+        ]
         pool = np.unique(np.concatenate([*negatives, *map(self._history.answerers, questions)]))
         gains = np.array([self._history.gains(question, pool) for question in questions])
         silent = np.array([np.isin(pool, indices) for indices in negatives]) & (gains == 0)

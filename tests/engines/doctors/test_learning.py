@@ -1,6 +1,7 @@
 """What training may know, and what it takes from pings."""
 
 from datetime import timedelta
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -63,14 +64,31 @@ def test_fitting_never_reads_what_was_held_out_or_came_later(resources, engine_f
     assert questions[0].text in community.read.asked and not {"Held out", later.text} & set(community.read.asked)
 
 
-@pytest.mark.slow
-def test_a_doctor_who_was_never_pinged_is_not_a_negative(resources, engine_for):
-    questions = clinic.history(30)
-    contacts = [Contact(one.id, "idle 0", "ignored") for one in questions]
-    engine, examples = engine_for(clinic.community(resources, questions=questions, contacts=contacts))
-    assert {len(one.gains) for one in engine.fitting(examples, 0, "cpu")._lists()} == {2}
-    # Nor in a comparison, where the one who answered stands first or second of two.
-    assert engine.figures(engine.starter(), examples[20:])["NDCG@10"] >= 1 / np.log2(3)
+def test_being_beaten_to_it_or_cut_short_does_not_count_against_a_doctor(resources):
+    questions = [answered(number, "rash") for number in range(3)]
+    outcomes = {"rash": "answered", "hair": "covered", "knee": "closed", "back": "ignored"}
+    contacts = [Contact(one.id, *pair) for one in questions for pair in outcomes.items()]
+    stats = DoctorStats(history_of(clinic.community(resources, questions=questions, contacts=contacts)))
+    assert np.sign(stats.columns["pings answered"][:4]).tolist() == [1, 0, 0, -1]
+
+
+def test_a_question_is_ranked_among_those_who_could_have_been_asked(resources):
+    members = [
+        *(clinic.doctor(id, verified=True) for id in ("rash", "hair", "never pinged")),
+        clinic.doctor("knee", "orthopaedics", verified=True),
+        clinic.doctor("joined later", verified=True, joined_at=START + timedelta(days=9)),
+        clinic.doctor("revoked"),
+    ]
+    questions = [answered(0, "rash"), answered(1, "knee"), answered(2, "rash"), answered(300, "hair")]
+    contacts = [Contact("q0", "rash", "answered"), Contact("q1", "knee", "answered")]
+    contacts += [Contact("q300", id, "covered") for id in ("hair", "joined later", "revoked")]
+    candidates = history_of(clinic.community(resources, members, questions, contacts)).candidates
+    in_its_department, alone_in_it, imported = (
+        [one.id for one in compress(members, candidates.of(question))] for question in questions[:3]
+    )
+    assert in_its_department == ["rash", "hair"]
+    assert alone_in_it == ["rash", "hair", "knee"]
+    assert len(imported) == len(members)
 
 
 @pytest.mark.slow
