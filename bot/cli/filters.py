@@ -10,7 +10,6 @@ from typing import Any
 from bot.core.clock import wall_clock
 from bot.core.policy import Policy
 from bot.library.offering import may_get_an_entry
-from bot.matching.candidate_pool import MatchQuery
 from bot.matching.live_engines import LiveEngines
 from bot.settings import load_settings
 from engines.ranking import Match
@@ -88,10 +87,8 @@ def match_filter(engines: LiveEngines, store: Store) -> Filter:
         reading.embed_meanwhile()
         # Both are kept for the rankers, which come after the router's wait for the encoder.
         _ = peers.look_up(question.author, moment), reading.content_grams
-        label = engines.directory.find(question.department)
-        departments = {label: 1.0} if label else engines.router.route(question, reading)
         is_urgent = cache(lambda: engines.screener.screen(question.full_text, question.age).urgent)
-        query = MatchQuery(question, reading, moment, departments, is_urgent)
+        query = engines.query(question, reading, moment, is_urgent)
         best_doctors = doctors.rank(query, for_doctors, MATCHES, doctor_pings, explained=False)
         for one in best_doctors[:doctor_pings]:
             for_doctors.count_ping(one.member.id, stays_open=False)

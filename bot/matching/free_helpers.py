@@ -14,7 +14,11 @@ from storage.tables.outbox import MessageKind
 from storage.tables.threads import Ping, Thread
 
 Circle = Literal["department", "nearby", "urgent", "woken"]
-"""Whom a question may go to. `urgent` is everyone with the role who is awake, and `woken` those who may be woken."""
+"""Whom a question may go to.
+
+`department` takes in all that the card suggests while the router is unsure. `urgent` is everyone with the role who is
+awake, and `woken` those who may be woken.
+"""
 
 # So that changing department back and forth cannot pester anybody.
 MOST_PINGS_PER_THREAD = 2
@@ -37,14 +41,14 @@ class FreeHelpers:
 
     def for_thread(self, thread: Thread, role: HelperRole, circle: Circle = "urgent") -> list[Volunteer]:
         """Returns those whom the bot may ping by itself."""
-        free = self._free(role, circle, thread.department, thread.urgent)
+        free = self._free(role, circle, _likeliest(thread), thread.urgent)
         spent = self._not_to_ask(thread) if free else set()
         return [volunteer for volunteer in free if volunteer.person not in spent]
 
     def for_moderator(self, thread: Thread, role: HelperRole) -> list[Volunteer]:
         """Returns those whom a moderator may ping, which includes anybody who had it once and has let it go."""
-        free = self._free(role, "urgent", thread.department, thread.urgent)
-        woken = self._free(role, "woken", thread.department, True) if thread.urgent else []
+        free = self._free(role, "urgent", _likeliest(thread), thread.urgent)
+        woken = self._free(role, "woken", _likeliest(thread), True) if thread.urgent else []
         busy = {thread.asker, *(ping.helper for ping in self._ctx.store.pings.open_in(thread.id))}
         busy |= {reply.sender for reply in self._ctx.store.replies.answers_in(thread.id)}
         return [volunteer for volunteer in free + woken if volunteer.person not in busy]
@@ -53,7 +57,9 @@ class FreeHelpers:
         self.workload.count_ping(volunteer.member.id, stays_open=True)
         self._free.cache_clear()
 
-    def _find_free(self, role: HelperRole, circle: Circle, department: str, ignore_caps: bool) -> list[Volunteer]:
+    def _find_free(
+        self, role: HelperRole, circle: Circle, likeliest: tuple[str, ...], ignore_caps: bool
+    ) -> list[Volunteer]:
         ctx = self._ctx
         free = [
             one
@@ -63,7 +69,7 @@ class FreeHelpers:
         ]
         if circle in ("urgent", "woken") or not free:
             return free
-        wanted = {department} if circle == "department" else fallback_departments(ctx, department)
+        wanted = set(likeliest) if circle == "department" else fallback_departments(ctx, likeliest[0])
         return [one for one in free if wanted & ctx.departments.of_doctor(one.member)]
 
     def _not_to_ask(self, thread: Thread) -> set[int]:
@@ -85,10 +91,14 @@ class FreeHelpers:
         return bool(posts) and not any(post.message or post.failed for post in posts)
 
 
+def _likeliest(thread: Thread) -> tuple[str, ...]:
+    return thread.department, *thread.suggestions
+
+
 def query_for(ctx: EngineContext, thread: Thread) -> MatchQuery:
     question = ctx.store.history[thread.question]
     reading = ctx.engines.read(question.full_text)
-    return MatchQuery(question, reading, thread.opened_at, {thread.department: 1}, lambda: thread.urgent)
+    return ctx.engines.query(question, reading, thread.opened_at, lambda: thread.urgent)
 
 
 def fallback_departments(ctx: EngineContext, department: str) -> set[str]:

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from threadpoolctl import threadpool_limits
 
@@ -166,6 +167,15 @@ class LiveEngines:
         if starter_only or not _knows(ranker, members):
             ranker = StarterPeers().ranker(self._only(members))
         return SeniorPool(ranker, members, self._store)
+
+    def query(
+        self, question: Question, reading: Reading, moment: datetime, is_urgent: Callable[[], bool]
+    ) -> MatchQuery:
+        """Returns what the rankers are given: a question with its label, or else with the router's probabilities."""
+        label = self.directory.find(question.department)
+        return MatchQuery(
+            question, reading, moment, {label: 1.0} if label else self.route(question, reading), is_urgent
+        )
 
     def rank(
         self, role: str, members: Sequence[Member], query: MatchQuery, workload: Workload, count: int

@@ -78,7 +78,9 @@ def _ping_best(
         query = query_for(ctx, thread)
         for match in ctx.engines.rank(role, [one.member for one in tier.values()], query, helpers.workload, owed):
             chosen = tier[match.member.id]
-            send_ping(ctx, thread, chosen.person, role, reason, _merits(ctx.store, match, query))
+            is_elsewhere = reason == "department" and thread.department not in ctx.departments.of_doctor(chosen.member)
+            why: PingReason = "likely" if is_elsewhere else reason
+            send_ping(ctx, thread, chosen.person, role, why, _merits(ctx.store, match, query))
             helpers.count_ping(chosen)
 
 

@@ -13,7 +13,7 @@ from storage.tables.table import Row, Table
 Closure = Literal["accepted", "closed", "withdrawn", "idle", "moderated", "settled", "library"]
 Waiting = Literal["nobody-free", "unanswered"]
 PingState = Literal["open", "answered", "covered", "released", "closed", "paused", "passed", "cancelled", "undelivered"]
-PingReason = Literal["department", "nearby", "urgent", "woken", "experience", "chosen", "assigned"]
+PingReason = Literal["department", "likely", "nearby", "urgent", "woken", "experience", "chosen", "assigned"]
 
 
 @dataclass(kw_only=True)

@@ -15,6 +15,7 @@ from storage.tables.threads import Ping, Thread
 
 REASONS = {
     "department": N_("Why you: you cover {department}."),
+    "likely": N_("Why you: I was not sure of the department, and yours was among the likeliest."),
     "nearby": N_("Why you: no other doctor in {department} is free, and your field is among the closest."),
     "urgent": N_("Why you: it may be urgent, and you are free."),
     "woken": N_("Why you: it may be urgent, and you agreed to be woken."),
@@ -99,7 +100,7 @@ def is_shown_in_ping(follow_up: FollowUp, ping: Ping) -> bool:
 
 def _why(ctx: ReadContext, ping: Ping, thread: Thread, _: Translate) -> str:
     words = REASONS[ping.reason]
-    if ping.reason in ("department", "nearby") and ping.department != thread.department:
+    if ping.reason in ("department", "likely", "nearby") and ping.department != thread.department:
         doctor = ctx.store.members.of_person(ping.helper)
         covers = doctor and thread.department in ctx.departments.of_doctor(doctor)
         words = REASONS["department"] if covers else N_("Why you: you had it before it moved to {department}.")
