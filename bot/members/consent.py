@@ -24,7 +24,9 @@ def ask_once(ctx: WriteContext, incoming: IncomingMessage, thread: Thread | None
     ctx.store.people.update(person, consent_asked=True)
     place = Place(person.id) if person.reachable else Place(incoming.chat, incoming.topic, incoming.message)
     question = _question(ctx.i18n.for_reader(incoming.sender))
-    ctx.messenger.send_to(place, question, MessageKind.CONSENT, person.id, priority=Priority.SPARE)
+    # A card or a receipt is written later in this transaction, and must go out first.
+    priority = Priority.SPARE if thread else Priority.ROUTINE
+    ctx.messenger.send_to(place, question, MessageKind.CONSENT, person.id, priority=priority)
 
 
 def postpone(store: Store, person: int) -> None:
