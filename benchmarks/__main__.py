@@ -16,14 +16,12 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
-import psutil
-
 from benchmarks.advice import time_advice
 from benchmarks.console import time_pages
 from benchmarks.filters import time_filters
 from benchmarks.flood import first_look_misses, time_flood
 from benchmarks.goals import HEADING, Figure
-from benchmarks.harness import SERVE, Running, running
+from benchmarks.harness import SERVE, running, until_quiet
 from benchmarks.importing import time_import
 from benchmarks.public_sets import mixed_community, read_records, short_questions, text_of
 from benchmarks.serving import Clinic, reply_figure, time_plain_bot, time_start, time_training
@@ -37,12 +35,6 @@ from storage.store import Store
 REAL_QUESTIONS = 2000
 LARGE = {"doctors": 50_000, "peers": 50_000, "questions": 200_000}
 FILTERED = 506
-
-
-async def _until_quiet(bot: Running) -> None:
-    """It is ready before it has read its history."""
-    while await asyncio.to_thread(psutil.Process(bot.process.pid).cpu_percent, 3) > 20:
-        pass
 
 
 async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
@@ -67,7 +59,7 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
                 yield figure
             yield await time_start(clinic, plain)
             async with running(SERVE, sandbox, small, clinic.moderator) as bot:
-                await _until_quiet(bot)
+                await until_quiet(bot)
                 yield reply_figure("Ask to first ping, with trained models", await clinic.time_questions(), plain)
                 small_pages = await time_pages(clinic)
                 async for figure in time_flood(clinic, talk, plain):
@@ -78,7 +70,7 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
             grow(store, resources, **LARGE)
             clinic = replace(clinic, store=store)
             async with running(SERVE, sandbox, large, clinic.moderator) as bot:
-                await _until_quiet(bot)
+                await until_quiet(bot)
                 times = await clinic.time_questions()
                 yield reply_figure("Ask to first ping, large synthetic community", times, plain)
                 pages = await time_pages(clinic)

@@ -2,19 +2,29 @@
 
 import statistics
 import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 
 import aiohttp
 
 from benchmarks.serving import Clinic
 
 LOADS = 5
+_TODAY = datetime.now(UTC).date()
+REPORT_PAGES = (
+    *("/questions", "/questions?q=eczema", "/questions?q=absent-word", "/questions?q=血糖，饮食"),
+    *("/questions?page=3000", "/questions?from=2000-01-01&only=health&others=volunteer"),
+    *("/overview", "/overview?days=0"),
+    *(f"/report?month={_TODAY - timedelta(days=31):%Y-%m}", f"/report?from={_TODAY - timedelta(days=365)}"),
+    *("/report?from=2000-01-01", "/report.csv?from=2000-01-01", "/report/emergencies?from=2000-01-01"),
+)
 PAGES = (
-    *("/", "/threads/{thread}", "/questions", "/questions?q=eczema", "/questions?q=absent-word", "/questions/1"),
-    *("/people", "/people?q=absent-word", "/log", "/overview", "/overview?days=0", "/models"),
+    *("/", "/threads/{thread}", "/questions/1", *REPORT_PAGES),
+    *("/people", "/people?q=absent-word", "/log", "/models"),
 )
 
 
-async def time_pages(clinic: Clinic) -> dict[str, float]:
+async def time_pages(clinic: Clinic, pages: Sequence[str] = PAGES) -> dict[str, float]:
     """Medians, in milliseconds. The thread is an open one, whose page ranks the free helpers."""
     patient = clinic.sandbox.person("Patient")
     medians = {}
@@ -25,7 +35,7 @@ async def time_pages(clinic: Clinic) -> dict[str, float]:
     (thread,) = clinic.store.threads.open_for(patient.id)
     async with aiohttp.ClientSession(cookie_jar=aiohttp.CookieJar(unsafe=True), raise_for_status=True) as session:
         await session.post(link)
-        for page in PAGES:
+        for page in pages:
             times = []
             for _ in range(LOADS):
                 started = time.perf_counter()

@@ -66,6 +66,12 @@ class Running:
             await asyncio.sleep(0.5)
 
 
+async def until_quiet(bot: Running) -> None:
+    """It is ready before it has read its history."""
+    while await asyncio.to_thread(psutil.Process(bot.process.pid).cpu_percent, 3) > 20:
+        pass
+
+
 @asynccontextmanager
 async def running(command: Sequence[object], sandbox: Sandbox, data: Path, owner: Person) -> AsyncIterator[Running]:
     """Ready on entry. An error in its log ends the benchmark."""

@@ -12,6 +12,7 @@ from aiohttp import web
 from telegram import Bot
 from telegram.error import BadRequest, InvalidToken
 
+from bot.console.indexing import kept_indexed
 from bot.console.routes_and_login import Console
 from bot.core.clock import Clock, wall_clock
 from bot.core.context import BotInfo
@@ -179,6 +180,7 @@ class Service:
         url = self.settings.webhook_url
         async with contextlib.AsyncExitStack() as cleanup:
             reader = cleanup.enter_context(self._reader(ctx.bot))
+            await cleanup.enter_async_context(kept_indexed(reader))
             application = web.Application()
             application.add_routes(Console(self.runner, reader).routes())
             metrics_key = settings.metrics_key.get_secret_value() if settings.metrics_key else None

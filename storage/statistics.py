@@ -1,7 +1,7 @@
 """Counts over the community's history, for the console and for metrics."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlite_utils import Database
 
@@ -35,26 +35,47 @@ def counters(database: Database) -> list[tuple[str, str, int]]:
 
 
 @dataclass(frozen=True)
-class QuestionOutcome:
-    department: str | None
-    answered: bool
-    accepted: bool
-    minutes_to_first_answer: float | None
-    helpers: str | None
-    """Member ids, parted by the unit separator."""
+class Emergency:
+    person: int
+    """Tells people apart. An anonymous sender is taken to be a new one each time."""
+    thread: int | None
+    in_private: bool
+    raised_at: datetime
+    taken_at: datetime | None
+    taken_by: int | None
+    false_alarm: bool
+
+    @property
+    def minutes_to_take(self) -> float | None:
+        return max((self.taken_at - self.raised_at).total_seconds() / 60, 0) if self.taken_at else None
 
 
-def outcomes(database: Database, since: datetime | None, newest: int) -> list[QuestionOutcome]:
+def emergencies(database: Database, start: datetime | None, end: datetime | None) -> list[Emergency]:
+    """Returns the alerts that were raised from `start` and before `end`, newest first. Either may be left open."""
     rows = database.execute(
-        f"""SELECT coalesce(threads.department, recent.department), count(answers.id) > 0, total(accepted) > 0,
-                   1440 * (julianday(min(answered_at)) - julianday(asked_at)), group_concat(answers.author, char(31))
-            FROM (SELECT id, department, asked_at FROM questions WHERE {"asked_at >= ?1" if since else "?1 IS NULL"}
-                  ORDER BY asked_at DESC LIMIT ?2) AS recent
-            LEFT JOIN threads ON threads.question = recent.id LEFT JOIN answers ON answers.question = recent.id
-            WHERE threads.state IS NOT 'withdrawn' AND office IS NOT 1 GROUP BY recent.id""",
-        [since, newest],
+        """SELECT coalesce(person, -id), thread, in_private, raised_at, taken_at, taken_by, false_alarm FROM alerts
+           WHERE raised_at >= coalesce(?, '0000') AND raised_at < coalesce(?, '9999')
+           ORDER BY raised_at DESC, id DESC""",
+        [moment and moment.astimezone(UTC) for moment in (start, end)],
     )
-    return [QuestionOutcome(*row) for row in rows]
+    return [Emergency(*row) for row in rows]
+
+
+@dataclass(frozen=True)
+class VolunteerName:
+    name: str
+    role: str
+    signs: bool
+    """Whether they have chosen to sign their answers."""
+
+
+def volunteer_in_row(database: Database, row: str) -> VolunteerName | None:
+    rows = database.execute(
+        """SELECT coalesce(nullif(members.name, ''), people.name, ''), role, coalesce(named, false)
+           FROM members LEFT JOIN people ON people.id = telegram_id WHERE members.rowid = ?""",
+        [row],
+    )
+    return next((VolunteerName(*found) for found in rows), None)
 
 
 @dataclass(frozen=True)

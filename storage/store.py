@@ -18,6 +18,7 @@ from storage.tables.messages import DirectMessages, HandledMessages
 from storage.tables.models import Models, Runs
 from storage.tables.moderation import LoginTokens, ModeratorActions
 from storage.tables.outbox import Outbox
+from storage.tables.question_index import QuestionIndex
 from storage.tables.replies import Attachments, Drafts, FollowUps, Fragments, Replies
 from storage.tables.table import KeyValueTable
 from storage.tables.threads import Pings, Threads
@@ -35,6 +36,7 @@ class Store:
         self.departments = Departments(database)
         self.members = Members(database)
         self.history = History(database)
+        self.question_index = QuestionIndex(database)
         self.vectors = Vectors(database)
         self.people = Accounts(database)
         self.groups = GroupChats(database)

@@ -1,17 +1,17 @@
-"""How the community is doing."""
+"""How the community is doing now. It is for moderators alone, so unlike the report it hides no count."""
 
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Sequence
 from datetime import timedelta
-from statistics import median
 
+import numpy as np
+
+from bot.console.breakdowns import BREAKDOWNS, health_questions, helped, median, volunteer_name
+from bot.console.indexing import NO_VOLUNTEER, current_facts
 from bot.console.request import ConsoleRequest, Page
 from bot.core.translation import N_
-from storage.statistics import QuestionOutcome, outcomes
+from storage.question_facts import Facts
+from storage.statistics import emergencies
 
 PERIODS = {"30": N_("30 days"), "365": N_("A year"), "0": N_("All time")}
-NEWEST = 5000
 MOST_BARS = 12
 # Each with the minutes at which it begins.
 WAITS = {
@@ -28,43 +28,44 @@ def overview_page(request: ConsoleRequest) -> Page:
     _ = request.translate
     period = request.text("days") if request.text("days") in PERIODS else "30"
     since = ctx.clock() - timedelta(days=int(period)) if int(period) else None
-    asked = outcomes(ctx.store.database, since, NEWEST)
-    directory = ctx.departments
-    departments = Counter(directory.find(one.department) or one.department for one in asked)
-    waits = [max(one.minutes_to_first_answer, 0) for one in asked if one.minutes_to_first_answer is not None]
-    buckets = Counter(bisect_right(list(WAITS), minutes) - 1 for minutes in waits)
-    covered = {directory.find(id) for id in ctx.store.people.departments_covered(ctx.clock())}
+    facts = health_questions(current_facts(ctx), since, None)
+    by_department = BREAKDOWNS["department"]
+    departments = by_department.column(request, facts).labels
+    waits, _edges = np.histogram(facts.first_minutes, [*WAITS, np.inf])
+    covered = {ctx.departments.find(id) for id in ctx.store.people.departments_covered(ctx.clock())}
+    lacking = [(departments.are(id).sum(), id) for id in ctx.departments.ids if id not in covered]
     return "overview", {
         "periods": PERIODS,
         "period": period,
-        "count": len(asked),
-        "capped": len(asked) == NEWEST,
-        "answered": sum(one.answered for one in asked) / max(len(asked), 1),
-        "accepted": sum(one.accepted for one in asked) / max(len(asked), 1),
-        "median_wait": median(waits) if waits else None,
-        "false_alarms": ctx.store.moderator_actions.count("false-alarm", since),
-        "outcomes": [
-            (_("Accepted"), sum(one.accepted for one in asked)),
-            (_("Answered, none accepted"), sum(one.answered and not one.accepted for one in asked)),
-            (_("Unanswered"), sum(not one.answered for one in asked)),
-        ],
-        "departments": [(request.department(id), count) for id, count in departments.most_common(MOST_BARS)],
-        "waits": [(_(label), buckets[place]) for place, label in enumerate(WAITS.values())],
-        "lacking": sorted(
-            ((departments[id], id) for id in directory.ids if id not in covered), key=lambda pair: -pair[0]
-        ),
-        **_load(request, asked),
+        "unindexed": ctx.store.question_index.count_queued(),
+        "count": len(facts),
+        "open": facts.state.are("open").sum(),
+        "answered": helped(facts).sum() / max(len(facts), 1),
+        "accepted": facts.accepted.sum() / max(len(facts), 1),
+        "median_wait": median(facts.first_minutes),
+        "false_alarms": sum(one.false_alarm for one in emergencies(ctx.store.database, since, None)),
+        "endings": [(_(caption), count) for caption, count in _endings(facts).items()],
+        "departments": [(by_department.caption(request, id), n) for id, n in departments.commonest(MOST_BARS).items()],
+        "waits": [(_(caption), count) for caption, count in zip(WAITS.values(), waits, strict=True)],
+        "lacking": sorted(lacking, key=lambda pair: -pair[0]),
+        "load": [(volunteer_name(request, row), n) for row, n in facts.volunteer.commonest(MOST_BARS).items()],
+        "quiet_half": _share_of_quiet_half(facts),
     }
 
 
-def _load(request: ConsoleRequest, asked: Sequence[QuestionOutcome]) -> dict[str, object]:
-    answers = Counter(author for one in asked for author in (one.helpers or "").split("\x1f") if author)
-    busiest = []
-    for id, count in answers.most_common(MOST_BARS):
-        member = request.ctx.store.members.get(id)
-        is_helper = member is not None and member.role != "patient"
-        busiest.append(
-            ((member.name or id) if member and is_helper else request.translate(N_("a member (not verified)")), count)
-        )
-    counts = sorted(answers.values())
-    return {"load": busiest, "quiet_half": sum(counts[: len(counts) // 2]) / sum(counts) if len(counts) > 1 else None}
+def _endings(facts: Facts) -> dict[str, int]:
+    """Returns how the questions that are no longer open ended."""
+    has_ended = ~facts.state.are("open")
+    was_answered = facts.outcome.are("clinician", "peer")
+    endings = {
+        N_("Accepted"): was_answered & facts.accepted,
+        N_("The library's answer was enough"): facts.outcome.are("library"),
+        N_("Answered, none accepted"): was_answered & ~facts.accepted,
+        N_("Unanswered"): facts.outcome.are("unanswered"),
+    }
+    return {caption: int((chosen & has_ended).sum()) for caption, chosen in endings.items()}
+
+
+def _share_of_quiet_half(facts: Facts) -> float | None:
+    counts = facts.volunteer[~facts.volunteer.are(NO_VOLUNTEER)].sizes()
+    return float(counts[: len(counts) // 2].sum() / counts.sum()) if len(counts) > 1 else None

@@ -1,22 +1,38 @@
 """Search, and the same results as a spreadsheet. Neither says who asked."""
 
-import csv
-import io
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 
-from bot.console.request import PAGE_SIZE, ConsoleRequest, Page
-from bot.matching.live_engines import EngineContext
-from storage.exporting import spreadsheet_text
-from storage.search import find_questions, question_in_row
+from bot.console.breakdowns import BREAKDOWNS
+from bot.console.masking import readable_words
+from bot.console.question_filters import FIELDS, SUBSETS, chosen_labels, matching_rows
+from bot.console.request import ConsoleRequest, Page
+from bot.console.results import ResultPage
+from bot.console.spreadsheet import Cell
+from bot.core.translation import N_
+from bot.questions.messages.card import CLOSED
+from engines.arrays import Array
+from storage.search import Found, question_in_row, questions_in_rows
+from storage.store import Store
 
-ROWS_AT_ONCE = 2000
+ROWS_AT_ONCE = 500
 COLUMNS = ("number", "asked_at", "department", "private", "state", "answers", "accepted", "title", "text")
+STATES = {"open": N_("Open"), "imported": N_("Imported"), **CLOSED}
 
 
 def search_page(request: ConsoleRequest) -> Page:
-    found = find_questions(request.ctx.store.database, request.text("q"), PAGE_SIZE + 1, request.number("before"))
-    older = found[PAGE_SIZE - 1].row if len(found) > PAGE_SIZE else None
-    return "questions", {"found": found[:PAGE_SIZE], "older": older}
+    rows = matching_rows(request)
+    page = ResultPage.asked_for(request, len(rows))
+    return "questions", {
+        "found": _readable(request.ctx.store, rows[page.span]),
+        "page": page,
+        "asked_for": {name: request.text(name) for name in FIELDS if request.text(name)},
+        "narrowed_by": _narrowed_by(request),
+        "departments": request.ctx.departments.ids,
+        "subsets": SUBSETS,
+        "states": STATES,
+        "unindexed": request.ctx.store.question_index.count_queued(),
+    }
 
 
 def imported_page(request: ConsoleRequest) -> Page:
@@ -24,23 +40,42 @@ def imported_page(request: ConsoleRequest) -> Page:
     id = question_in_row(store.database, request.number("row"))
     if id is None or store.threads.of_question(id):
         return "missing", {}
-    return "imported", {"question": store.history[id]}
+    question = store.history[id]
+    words = readable_words(store, question.full_text, store.history.is_private(id))
+    return "imported", {"question": question, "words": words}
 
 
-def csv_rows(moderator: int, query: Mapping[str, str], before: int, ctx: EngineContext) -> tuple[str, int | None]:
-    """Returns a batch of rows, and where the next begins. With `before` at 0, the heading comes first."""
-    request = ConsoleRequest(ctx, moderator, query)
-    text = io.StringIO()
-    found = find_questions(ctx.store.database, request.text("q"), ROWS_AT_ONCE, before)
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    if not before:
-        # Without the mark, Excel misreads Chinese.
-        text.write("\ufeff")
-        writer.writerow(COLUMNS)
-    for one in found:
-        asked_at = one.asked_at.isoformat(timespec="seconds") if one.asked_at else ""
-        facts = [one.thread, asked_at, spreadsheet_text(one.department or ""), one.private, one.state or "imported"]
-        writer.writerow(
-            [*facts, one.answers, bool(one.accepted), spreadsheet_text(one.title), spreadsheet_text(one.text)]
+def spreadsheet(request: ConsoleRequest) -> Iterator[list[list[Cell]]]:
+    """Yields the heading, and then the results in batches."""
+    rows = matching_rows(request)
+    yield [list(COLUMNS)]
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        yield [_cells(one) for one in _readable(request.ctx.store, rows[start : start + ROWS_AT_ONCE])]
+
+
+def _readable(store: Store, rows: Array) -> list[Found]:
+    return [
+        replace(
+            one,
+            title=readable_words(store, one.title, one.private),
+            text=one.text and readable_words(store, one.text, one.private, one.thread),
         )
-    return text.getvalue(), found[-1].row if len(found) == ROWS_AT_ONCE else None
+        for one in questions_in_rows(store.database, rows.tolist())
+    ]
+
+
+def _cells(one: Found) -> list[Cell]:
+    asked_at = one.asked_at.isoformat(timespec="seconds") if one.asked_at else ""
+    facts: list[Cell] = [one.thread, asked_at, one.department, one.private, one.state or "imported"]
+    return [*facts, one.answers, bool(one.accepted), one.title, one.text]
+
+
+def _narrowed_by(request: ConsoleRequest) -> dict[str, str]:
+    """Returns a caption for each filter that the form has no control for."""
+    captions = {name: BREAKDOWNS[name].caption(request, label) for name, label in chosen_labels(request).items()}
+    if request.text("department") in request.ctx.departments.ids:
+        del captions["department"]
+    if breakdown := BREAKDOWNS.get(request.text("others")):
+        _ = request.translate
+        captions["others"] = f"{_(breakdown.title)}: {_('All others')}"
+    return captions
