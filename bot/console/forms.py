@@ -6,14 +6,27 @@ from collections.abc import Callable
 from aiohttp import web
 
 from bot.console.request import ConsoleRequest
+from bot.core import permissions
 from bot.core.events import IncomingMessage
 from bot.core.permissions import Refusal
+from bot.core.pickers import short_key
 from bot.core.translation import N_
 from bot.emergencies import taking, verdicts
 from bot.library import editing
 from bot.matching.live_engines import EngineContext
 from bot.members import approving, role_changes
-from bot.moderation import direct_messages, holding, question_actions, restore_check, retraining
+from bot.moderation import (
+    department_list,
+    direct_messages,
+    doctor_departments,
+    duty,
+    holding,
+    imported_helpers,
+    question_actions,
+    restore_check,
+    retraining,
+)
+from engines.records import Member
 from storage.tables.models import ENGINES
 
 LONGEST_MESSAGE = 4000
@@ -21,6 +34,19 @@ LONGEST_MESSAGE = 4000
 
 def _on_id(use_case: Callable[[EngineContext, int, int], str]) -> Callable[[ConsoleRequest], str]:
     return lambda request: use_case(request.ctx, request.moderator, request.number("id"))
+
+
+def _on_member(use_case: Callable[[EngineContext, int, Member], str]) -> Callable[[ConsoleRequest], str]:
+    return lambda request: use_case(request.ctx, request.moderator, _member(request))
+
+
+def _member(request: ConsoleRequest) -> Member:
+    return permissions.existing(request.ctx.store.members.get(request.text("id")))
+
+
+def _set_departments(request: ConsoleRequest) -> str:
+    ticked = {id for id in request.ctx.departments.ids if request.text(f"department-{short_key(id)}")}
+    return doctor_departments.set_departments(request.ctx, request.moderator, _member(request), ticked)
 
 
 def _engine(request: ConsoleRequest) -> str:
@@ -67,6 +93,8 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
     "raise": _on_id(verdicts.raise_doubt),
     "dismiss": _on_id(verdicts.dismiss_doubt),
     "hide": _on_id(question_actions.hide),
+    "unhide": _on_id(question_actions.unhide),
+    "reopen": _on_id(question_actions.reopen),
     "keep": _on_id(question_actions.keep),
     "close": _on_id(question_actions.close),
     "seen": _on_id(question_actions.mark_reviewed),
@@ -85,12 +113,33 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
     "pause": _on_id(role_changes.pause),
     "resume": _on_id(role_changes.resume),
     "revoke": _on_id(role_changes.revoke),
+    "reinstate": _on_id(role_changes.reinstate),
+    "unban": lambda request: role_changes.unban(request.ctx, request.moderator, request.number("id"), None),
+    "approve-imported": _on_member(imported_helpers.approve),
+    "revoke-imported": _on_member(imported_helpers.revoke),
+    "set-departments": _set_departments,
+    "rename-department": lambda request: department_list.rename(
+        request.ctx, request.moderator, request.text("department"), request.text("name")
+    ),
+    "merge-departments": lambda request: department_list.merge(
+        request.ctx, request.moderator, request.text("department"), request.text("into")
+    ),
+    "duty": lambda request: duty.set_hours(request.ctx, request.moderator, request.text("hours")),
     "admit": lambda request: approving.decide(request.ctx, request.moderator, request.number("id"), True),
     "decline": lambda request: approving.decide(request.ctx, request.moderator, request.number("id"), False),
     "retrain": lambda request: retraining.retrain(request.ctx, request.moderator, _engine(request)),
     "rollback": lambda request: retraining.roll_back(request.ctx, request.moderator, request.number("id")),
 }
 
+UNDO = {
+    "hide": "unhide",
+    "reject": "unhide",
+    "close": "reopen",
+    "revoke": "reinstate",
+    "revoke-imported": "approve-imported",
+}
+"""The action that takes each back, given the same id."""
+
 
 def is_own_path(location: str) -> bool:
-    return re.fullmatch(r"/(?:[a-z][!-~]*)?", location) is not None
+    return re.fullmatch(r"/(?:[a-z?][!-~]*)?", location) is not None

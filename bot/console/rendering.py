@@ -1,4 +1,4 @@
-"""Pages are Jinja templates with escaping on. They have no script, and load nothing."""
+"""Pages are Jinja templates with escaping on. They load nothing, and their one script only refreshes them."""
 
 import base64
 import hashlib
@@ -16,13 +16,18 @@ from bot.core.translation import Translate
 
 TEMPLATES = Path(__file__).parent / "templates"
 # In the page itself, because nothing but /healthz answers without a login.
-STYLE = (TEMPLATES / "style.css").read_text(encoding="utf-8")
-_STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
+STYLE = "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in ("style.css", "report.css"))
+SCRIPT = (TEMPLATES / "refresh.js").read_text(encoding="utf-8")
+
+
+def _allowing(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
 
 HEADERS = {
     "Content-Security-Policy": (
-        f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
+        f"default-src 'none'; style-src {_allowing(STYLE)}; script-src {_allowing(SCRIPT)}; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -49,6 +54,14 @@ def duration(minutes: float | None, _: Translate) -> str:
     return _("{count} days").format(count=round(minutes / 1440))
 
 
+def with_zone(moment: datetime) -> str:
+    """Returns a time with its offset from UTC, since abbreviations such as CST name several zones."""
+    offset = f"{moment:%z}"
+    hours, minutes = int(offset[1:3]), int(offset[3:5])
+    shift = f"{offset[0]}{hours}" + f":{minutes:02}" * bool(minutes) if hours or minutes else ""
+    return f"{moment:%Y-%m-%d %H:%M} UTC{shift}"
+
+
 _environment = Environment(
     loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True, auto_reload=False
 )
@@ -57,7 +70,7 @@ _environment.filters |= {"preview": preview, "marked": marked, "short_key": shor
 
 def render(template: str, _: Translate, zone: tzinfo | None = None, **context: Any) -> str:
     def when(moment: datetime | None) -> str:
-        return f"{moment.astimezone(zone):%Y-%m-%d %H:%M}" if moment else "–"
+        return with_zone(moment.astimezone(zone)) if moment else "–"
 
-    shared = {"_": _, "when": when, "span": lambda minutes: duration(minutes, _), "style": STYLE}
+    shared = {"_": _, "when": when, "span": lambda minutes: duration(minutes, _), "style": STYLE, "script": SCRIPT}
     return _environment.get_template(f"{template}.html").render(shared | context)

@@ -8,6 +8,7 @@ from aiohttp import web
 
 from bot.core.translation import Translate
 from bot.matching.live_engines import EngineContext
+from engines.departments import Directory
 
 PAGE_SIZE = 50
 
@@ -39,7 +40,10 @@ class ConsoleRequest:
         return int(digits)
 
     def department(self, id: str | None) -> str:
+        """Returns a department's name, even that of a built-in one that the community has since dropped."""
         directory = self.ctx.departments
+        if not directory.find(id):
+            directory = Directory(self.ctx.engines.built_in_departments)
         return self.translate(directory.label(directory.find(id) or id)) if id else "–"
 
     def name_of(self, person: int | None) -> str:

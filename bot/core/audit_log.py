@@ -54,10 +54,11 @@ def log_action(
     action: str,
     *,
     person: int | None = None,
+    member: str | None = None,
     thread: int | None = None,
     detail: str = "",
 ) -> None:
     entry = ModeratorAction(
-        moderator=moderator, action=action, person=person, thread=thread, detail=detail, at=ctx.clock()
+        moderator=moderator, action=action, person=person, member=member, thread=thread, detail=detail, at=ctx.clock()
     )
     ctx.store.moderator_actions.add(entry)

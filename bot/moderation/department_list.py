@@ -3,7 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from bot.core.audit_log import log_action
 from bot.core.context import ReadContext
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from engines.departments import GENERAL, Directory
 from engines.records import Department
@@ -11,6 +14,7 @@ from engines.records import Department
 # Below this, two names are no guide to each other.
 LEAST_LIKENESS = 0.45
 FEWEST_DEPARTMENTS = 3
+LONGEST_NAME = 40
 
 _ARROW = re.compile(r"\s*(?:->|=>|→)\s*")
 
@@ -20,9 +24,43 @@ def replace_departments(ctx: EngineContext, entries: Sequence[str]) -> dict[str,
 
     One that is already known keeps its id, and so its doctors, labels and vocabulary.
     """
+    return _replace(ctx, [[name for name in _ARROW.split(entry) if name] for entry in entries])
+
+
+def rename(ctx: EngineContext, moderator: int, department: str, name: str) -> str:
+    if not 0 < len(name) <= LONGEST_NAME or _ARROW.search(name) or re.search(r"[,，、\n]", name):
+        raise Refusal(N_("A department's name has up to 40 characters, and no comma or arrow."))
+    if _id_of(ctx, _known(ctx), name) in ctx.departments.ids:
+        raise Refusal(N_("A department already has that name. You can merge the two."))
+    _move(ctx, moderator, department, name)
+    return N_("Renamed. Its doctors and questions went with it.")
+
+
+def merge(ctx: EngineContext, moderator: int, department: str, into: str) -> str:
+    if into == department or into not in ctx.departments.ids:
+        raise Refusal(N_("Pick two different departments."))
+    _move(ctx, moderator, department, into)
+    return N_("Merged. Its doctors and questions went with it.")
+
+
+def _move(ctx: EngineContext, moderator: int, department: str, successor: str) -> None:
+    if department not in ctx.departments.ids:
+        raise Refusal(N_("That department no longer exists."))
+    try:
+        _replace(ctx, [[department, successor]])
+    except ValueError:
+        raise Refusal(N_("A community needs at least three departments.")) from None
+    log_action(ctx, moderator, "set", detail="departments")
+
+
+def _known(ctx: EngineContext) -> dict[str, Department]:
+    return {one.id: one for one in [*ctx.engines.built_in_departments, *ctx.departments.departments]}
+
+
+def _replace(ctx: EngineContext, written: Sequence[Sequence[str]]) -> dict[str, str]:
+    """Each of `written` is a name, or the names that were given with arrows between them."""
     before = ctx.departments
-    known = {one.id: one for one in [*ctx.engines.built_in_departments, *before.departments]}
-    written = [[name for name in _ARROW.split(entry) if name] for entry in entries]
+    known = _known(ctx)
     # Names that differ only in case are one department, spelt as it first was.
     spellings = {name.casefold(): name for names in reversed(written) for name in names}
     pairs = [[_id_of(ctx, known, spellings[name.casefold()]) for name in names] for names in written]
@@ -31,7 +69,7 @@ def replace_departments(ctx: EngineContext, entries: Sequence[str]) -> dict[str,
         renamed = {old: pair[-1] for pair in pairs for old in pair[:-1]}
         pairs = [[id, renamed.get(id, id)] for id in before.ids] if renamed.keys() <= set(before.ids) else []
     ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
-    if entries and len(ids) < FEWEST_DEPARTMENTS:
+    if written and len(ids) < FEWEST_DEPARTMENTS:
         raise ValueError("too few departments")
     ctx.store.departments.replace([known.get(id) or Department(id=id, name=id) for id in ids])
     ctx.engines.follow_departments()
@@ -55,6 +93,10 @@ def replace_departments(ctx: EngineContext, entries: Sequence[str]) -> dict[str,
         if own & heirs.keys():
             moved |= own & heirs.keys()
             ctx.store.members.amend(doctor, departments=sorted({heirs.get(id, id) for id in own}))
+    for application in ctx.store.applications.submitted():
+        if chosen := application.fields.get("departments"):
+            carried = sorted({heirs.get(id, id) for id in chosen})
+            ctx.store.applications.update(application, fields=application.fields | {"departments": carried})
     ctx.changes.dispatch_due = True
     return {before.label(id): after.label(heirs[id]) for id in gone if id in moved}
 

@@ -32,19 +32,24 @@ def show(ctx: WriteContext, press: ButtonPress, person: int, page: int) -> None:
 
 def toggle(ctx: WriteContext, press: ButtonPress, person: int, page: int, key: str, wanted: bool) -> None:
     """Gives or takes one department. The button says which, so that a second tap does not undo the first."""
-    departments = ctx.departments.of_doctor(_doctor(ctx, press, person))
+    doctor = _doctor(ctx, press, person)
+    departments = ctx.departments.of_doctor(doctor)
     chosen = {department_with_key(ctx.departments, key)}
-    set_departments(ctx, press.sender.id, person, departments | chosen if wanted else departments - chosen)
+    set_departments(ctx, press.sender.id, doctor, departments | chosen if wanted else departments - chosen)
     ctx.messenger.replace_pressed(press, _picker(ctx, press.sender.id, person, page))
 
 
-def set_departments(ctx: WriteContext, actor: int, person: int, departments: Set[str]) -> None:
+def set_departments(ctx: WriteContext, actor: int, doctor: Member, departments: Set[str]) -> str:
+    if doctor.role != "doctor":
+        raise Refusal(permissions.OUT_OF_DATE)
     if not departments:
         raise Refusal(N_("Pick at least one department."))
-    ctx.store.members.amend(permissions.existing(ctx.store.members.of_person(person)), departments=sorted(departments))
-    ctx.changes.dispatch_due = True
-    if actor != person:
-        log_action(ctx, actor, "set-departments", person=person)
+    if departments != set(doctor.departments):
+        ctx.store.members.amend(doctor, departments=sorted(departments))
+        ctx.changes.dispatch_due = True
+        if actor != doctor.telegram_id:
+            log_action(ctx, actor, "set-departments", person=doctor.telegram_id, member=doctor.id)
+    return N_("Their departments are saved.")
 
 
 def _doctor(ctx: WriteContext, press: ButtonPress, person: int) -> Member:

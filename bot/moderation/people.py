@@ -12,6 +12,7 @@ from bot.core.pickers import paged
 from bot.core.translation import N_, Translate
 from bot.matching.live_engines import EngineContext
 from bot.members import approving
+from bot.members.role_changes import revocation_of
 from engines.records import Member
 from storage.tables.accounts import Account
 
@@ -65,33 +66,43 @@ def show_person(ctx: WriteContext, press: ButtonPress, id: int) -> None:
         naming(f"{person.name} ({person.id}) · {_roles_of(ctx, person, _)}", of_person(id)),
         _("Open questions: {count}.").format(count=len(ctx.store.pings.open_for(id))),
     ]
-    buttons = [button(_(label), action, id) for action, label in options(ctx, person).items()]
+    buttons = [button(_(label), action, id) for action, label in options(ctx, person, moderator).items()]
     is_doctor = ctx.roles.role_of(id) == "doctor"
     departments = [button(_("Departments"), "departments", id, 0)] if is_doctor else []
     ctx.messenger.send(moderator, Message(lines, [buttons, departments]))
 
 
-def options(ctx: ReadContext, person: Account) -> dict[str, str]:
-    """Returns the actions that make sense for someone now, with their labels."""
+def options(ctx: ReadContext, person: Account, moderator: int) -> dict[str, str]:
+    """Returns the actions that a moderator can take on someone now, with their labels."""
     member = ctx.store.members.of_person(person.id)
     helping = ctx.roles.role_of(person.id)
     found = {}
-    if member and member.role != "patient" and not helping:
-        found["approve"] = N_("Approve")
+    if member and member.role != "patient" and not helping and not ctx.store.people.is_banned(person.id):
+        found |= {"reinstate": N_("Reinstate")} if revocation_of(ctx.store, person.id) else {"approve": N_("Approve")}
     if helping:
         found |= {"resume": N_("Resume")} if person.is_paused(ctx.clock()) else {"pause": N_("Pause")}
-    return found | ({"revoke": N_("Revoke")} if helping or person.moderator else {})
+    has_a_role_to_lose = helping or (person.moderator and person.id != ctx.roles.owner)
+    return found | ({"revoke": N_("Revoke")} if has_a_role_to_lose and person.id != moderator else {})
 
 
 def roles(ctx: ReadContext, member: Member | None, person: Account | None, _: Translate) -> str:
     names = []
     if member and member.role != "patient":
-        names.append(_("clinician") if member.role == "doctor" else _("peer helper"))
-        if not member.verified:
-            names.append(_("not approved"))
-        elif person and person.is_paused(ctx.clock()):
-            names.append(_("paused"))
-    return ", ".join([*names, _("moderator")] if person and person.id in ctx.roles.moderators() else names)
+        names += [_("clinician") if member.role == "doctor" else _("peer helper"), _standing(ctx, member, person, _)]
+    if person and person.id in ctx.roles.moderators():
+        names.append(_("moderator"))
+    return ", ".join(filter(None, names))
+
+
+def _standing(ctx: ReadContext, member: Member, person: Account | None, _: Translate) -> str:
+    """Returns why a helper gets no questions, if they get none."""
+    if member.telegram_id and ctx.store.people.is_banned(member.telegram_id):
+        return _("banned")
+    if not member.verified:
+        return _("revoked") if ctx.store.members.is_revoked(member.id) else _("waiting for approval")
+    if person and person.is_paused(ctx.clock()):
+        return _("paused after rejected answers") if person.suspended else _("paused")
+    return _("cannot be reached") if person and not person.reachable else ""
 
 
 def _roles_of(ctx: ReadContext, person: Account, _: Translate) -> str:

@@ -68,6 +68,9 @@ class Accounts(Table[Account]):
     def moderators(self) -> list[Account]:
         return self._where("moderator")
 
+    def willing_to_wake(self) -> list[Account]:
+        return self._where("wakes_for_emergencies", order="name, id")
+
     def with_a_role(self) -> list[Account]:
         return self._where(
             "moderator OR id IN (SELECT telegram_id FROM members WHERE role != 'patient')",

@@ -131,6 +131,16 @@ class Members:
     def revoke(self, member: Member) -> None:
         self._database.table("members").update(member.id, {"revoked": True})
 
+    def doctors_by_department(self) -> dict[str, int]:
+        """Returns how many approved doctors name each department, as their records spell it."""
+        rows = self._database.execute(
+            """SELECT coalesce(value, 'general'), sum(doctors) FROM (
+                   SELECT departments, count(*) AS doctors FROM members
+                   WHERE role = 'doctor' AND verified AND NOT revoked GROUP BY departments
+               ) LEFT JOIN json_each(departments) GROUP BY 1"""
+        )
+        return dict(rows)
+
     def _absorb(self, holder: Member, id: str) -> None:
         """Moves a chat member's record and history to the id that a roster has since given them."""
         (row,) = select(self._database, "SELECT * FROM members WHERE id = ?", holder.id)
@@ -139,8 +149,11 @@ class Members:
         self._database.table("members").delete(holder.id)
         kept = row if self.get(id) is None else {"revoked": True} if row["revoked"] else {}
         upsert(self._database, "members", kept | {"id": id})
-        for table in ("questions", "answers"):
-            self._database.execute(f"UPDATE {table} SET author = ? WHERE author = ?", [id, holder.id])
+        for table, column in (("questions", "author"), ("answers", "author"), ("library", "approved_by")):
+            self._database.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", [id, holder.id])
+        self._database.execute(
+            "UPDATE OR REPLACE mentions SET source = 'member:' || ? WHERE source = 'member:' || ?", [id, holder.id]
+        )
 
     def _where(self, condition: str, *parameters: Any) -> list[Member]:
         sql = f"SELECT * FROM members WHERE {condition} ORDER BY rowid"

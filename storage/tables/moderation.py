@@ -20,6 +20,8 @@ class ModeratorAction(Row):
     action: str
     at: datetime
     person: int | None = None
+    member: str | None = None
+    """The helper's record, which names them even if they have not started the bot."""
     thread: int | None = None
     detail: str = ""
 
@@ -30,6 +32,9 @@ class ModeratorActions(Table[ModeratorAction]):
 
     def of_thread(self, thread: int) -> list[ModeratorAction]:
         return self._where("thread = ?", thread)
+
+    def latest_of_kind(self, action: str, count: int) -> list[ModeratorAction]:
+        return self._where("action = ?", action, order=f"id DESC LIMIT {count:d}")
 
     def last_about(self, person: int, actions: Sequence[str]) -> ModeratorAction | None:
         among = "action IN (SELECT value FROM json_each(?))"
@@ -60,8 +65,11 @@ class LoginTokens(Table[LoginToken]):
 
     def issue(self, kind: TokenKind, moderator: int, expires_at: datetime) -> str:
         secret = secrets.token_urlsafe(32)
-        self.add(LoginToken(digest=_digest(secret), kind=kind, moderator=moderator, expires_at=expires_at))
+        self.keep(secret, kind, moderator, expires_at)
         return secret
+
+    def keep(self, secret: str, kind: TokenKind, moderator: int, expires_at: datetime) -> None:
+        self.add(LoginToken(digest=_digest(secret), kind=kind, moderator=moderator, expires_at=expires_at))
 
     def valid(self, kind: TokenKind, secret: str, now: datetime) -> LoginToken | None:
         return self._first("digest = ? AND kind = ? AND expires_at > ?", _digest(secret), kind, now)

@@ -56,12 +56,25 @@ async def test_only_a_moderator_gets_a_link_and_only_in_private(c):
 
 async def test_links_and_sessions_expire(c, http):
     stale = await link_for(c)
-    await log_in(c, http)
     await c.wait(minutes=11)
     assert (await http.post(stale.removeprefix(c.service.url))).status == 401
+    await log_in(c, http)
+    await c.wait(hours=11)
     assert (await http.get("/")).status == 200
-    await c.wait(hours=12)
+    await c.wait(hours=1)
     assert (await http.get("/")).status == 401
+
+
+async def test_a_used_link_works_again_only_from_the_same_page_and_only_for_a_moment(c, http):
+    async def status(**fields):
+        http.cookie_jar.clear()
+        return (await http.post(link, data=fields)).status
+
+    link = (await link_for(c)).removeprefix(c.service.url)
+    assert [await status(page_id="first"), await status(page_id="first")] == [200, 200]
+    assert [await status(page_id="second"), await status()] == [401, 401]
+    await c.wait(minutes=1)
+    assert await status(page_id="first") == 401
 
 
 async def test_a_session_ends_for_good_when_its_moderator_is_revoked(c, http):

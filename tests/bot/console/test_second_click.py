@@ -1,0 +1,64 @@
+from playwright.async_api import expect
+
+from tests.bot.community import EMERGENCY, having
+from tests.bot.console.visiting import click, link_for, logged, sign_in, visit
+
+
+async def double_click(c, page, name):
+    """Sends a form twice. As in a double click, the browser never sees the first response."""
+    button = page.get_by_role("button", name=name, exact=True)
+    cookies = await page.context.cookies()
+    address, fields = await button.evaluate("one => [one.form.action, Object.fromEntries(new FormData(one.form))]")
+    await page.request.post(address, form=fields, max_redirects=0)
+    await page.context.clear_cookies()
+    await page.context.add_cookies(cookies)
+    async with page.expect_navigation():
+        await button.click()
+    await c.settle()
+
+
+async def test_a_double_click_takes_an_emergency_and_sends_a_message_once(c, screen):
+    await c.say(c.patient, EMERGENCY)
+    await visit(c, screen, "/")
+    await double_click(c, screen, "Take this")
+    await expect(screen.get_by_role("status")).to_have_text("It is yours.")
+    await screen.get_by_label("Write to them").fill("Are you there?")
+    await double_click(c, screen, "Send")
+    assert len(having(c.patient, "Are you there?")) == 1 and len(logged(c, "take-alert")) == 1
+
+    await screen.get_by_label("Write to them").fill("Are you there?")
+    await click(c, screen, "Send")
+    assert len(having(c.patient, "Are you there?")) == 2
+
+
+async def test_a_sign_in_link_survives_a_double_click_and_a_second_tab(c, page):
+    await page.goto(link := await link_for(c))
+    await double_click(c, page, "Open the console")
+    await expect(page.get_by_text("Nothing needs you now.")).to_be_visible()
+    await page.goto(link)
+    await expect(page.get_by_text("Nothing needs you now.")).to_be_visible()
+    assert len(logged(c, "sign-in")) == 1
+
+
+async def test_an_open_form_works_after_signing_in_again(c, console):
+    await c.ask(private=True)
+    await visit(c, console, "/threads/1")
+    await console.get_by_label("Message asker").fill("How are you now?")
+    await c.wait(hours=13)
+    await console.request.post(await link_for(c))
+    await click(c, console, "Send")
+    assert having(c.patient, "How are you now?")
+
+
+async def test_a_form_that_cannot_be_accepted_gets_a_page_that_says_why(c, console):
+    await c.say(c.moderator, f"/moderator {c.patient.id}")
+    await visit(c, console, "/rota")
+    await console.request.post(await link_for(c, c.patient))
+    await console.get_by_role("button", name="Save").click()
+    await expect(console.get_by_role("heading", name="Nothing was done")).to_be_visible()
+
+    await sign_in(c, console)
+    await visit(c, console, "/rota")
+    await c.wait(hours=13)
+    await console.get_by_role("button", name="Save").click()
+    await expect(console.get_by_text("Nothing was done, because you are signed out.")).to_be_visible()
