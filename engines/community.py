@@ -1,12 +1,13 @@
 """A community as it stood at one moment. Training and serving read the same one, so they compute the same features."""
 
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engines.activity import Activity
 from engines.arrays import Matrix
 from engines.departments import Directory
 from engines.records import Member, Question, Role
@@ -32,6 +33,7 @@ class Community:
     contacts: Sequence[Contact]
     read: Read
     width: int
+    activity: Activity = field(default_factory=Activity)
 
     @cached_property
     def history(self) -> Sequence[Question]:
@@ -50,9 +52,11 @@ class Community:
         return vectors
 
     def without(self, questions: Set[str]) -> "Community":
-        """Returns the community without these questions and their pings."""
+        """Returns the community without these questions and their pings, and its activity up to the first of them."""
+        dates = (one.asked_at.timestamp() for one in self.history if one.id in questions and one.asked_at)
         return replace(
             self,
             load_history=lambda: [question for question in self.history if question.id not in questions],
             contacts=[contact for contact in self.contacts if contact.question not in questions],
+            activity=self.activity.without(questions, since=min(dates, default=np.inf)),
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 
+from engines.activity import Activity
 from engines.arrays import Vector
 from engines.community import Community
 from engines.departments import Directory
@@ -25,7 +26,7 @@ def directory_of(store: Store, lexicon: Lexicon | None = None) -> Directory:
 
 
 def load_community(store: Store, resources: TextResources, keep_vectors: bool = True) -> Community:
-    """Returns the members and the history that may be learned from. The history is read on first use."""
+    """Returns the members, the history that may be learned from, and the activity. Those two load on first use."""
     directory = directory_of(store, resources.lexicon)
     reader = resources.reader
 
@@ -37,7 +38,8 @@ def load_community(store: Store, resources: TextResources, keep_vectors: bool = 
             return _read_and_keep(store, reader, texts)
         return [read_stored(store, reader, text) for text in texts]
 
-    return Community(directory, store.members.all(), history, store.history.contacts(), read, reader.encoder.width)
+    contacts, activity = store.history.contacts(), Activity(store.history.responses)
+    return Community(directory, store.members.all(), history, contacts, read, reader.encoder.width, activity)
 
 
 def load_departments_only(store: Store, resources: TextResources) -> Community:

@@ -12,6 +12,7 @@ from bot.matching.candidate_pool import CandidatePool, MatchQuery, SeniorPool
 from bot.matching.library_index import LibraryIndex
 from bot.matching.loaded_models import LoadedModels
 from engines.acceptance.scorer import AnswerScore
+from engines.activity import Activity
 from engines.arrays import Vector
 from engines.community import Community
 from engines.departments import Directory
@@ -60,14 +61,17 @@ class LiveEngines:
         self.library = LibraryIndex(self._matcher, [], [])
         if serving:
             self.refresh_library(store, embed=False)
-            self.follow_departments()
+            self._serve_starters(Activity())
         else:
             self.models = LoadedModels(store, resources, pins, load_community(store, resources, keep_vectors=False))
 
     def follow_departments(self) -> None:
         """Serves the store's departments at once, with the router and with starters that have read no history."""
+        self._serve_starters(self.models.community.activity)
+
+    def _serve_starters(self, activity: Activity) -> None:
         pins: dict[str, Kind | None] = {**dict.fromkeys(ENGINES, "starter"), "router": self._pins.get("router")}
-        community = load_departments_only(self._store, self._resources)
+        community = replace(load_departments_only(self._store, self._resources), activity=activity)
         self.models = LoadedModels(self._store, self._resources, pins, community).load_all()
         self._revision = None
         self._rested_at = 0.0

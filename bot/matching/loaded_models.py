@@ -53,6 +53,8 @@ class LoadedModels:
         for part in ("starter_router", "router", "doctors", "peers", "scorer"):
             getattr(self, part)
         self.usage.less_used(self.doctors.roster.indices)
+        # Even if no live model reads it, a starter that stands in does.
+        self.community.activity.of([])
         return self
 
     def kind(self, name: str) -> Kind:

@@ -101,6 +101,7 @@ def before_evaluation(community: Community, examples: Sequence[Example]) -> Comm
         rest,
         members=[_stages_before(member, start) if member.role == "peer" else member for member in rest.members],
         load_history=lambda: [answered_before(question, start) for question in rest.history],
+        activity=rest.activity.without(set(), since=start.timestamp()),
     )
 
 

@@ -2,12 +2,13 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
 from sqlite_utils import Database
 
+from engines.activity import Response
 from engines.community import Contact
 from engines.records import Answer, Question
 from storage.tables.members import upsert
@@ -17,6 +18,7 @@ from storage.tables.vectors import Vectors
 Source = Literal["import", "chat", "telegram-export"]
 
 _CONSENTING = "(SELECT members.id FROM members JOIN people ON people.id = telegram_id WHERE consent)"
+_SECONDS = "(julianday({}) - julianday('1970-01-01')) * 86400"
 
 
 class History:
@@ -142,6 +144,26 @@ class History:
                ORDER BY pings.id"""
         )
         return [Contact(*row) for row in rows]
+
+    def responses(self) -> Iterator[Response]:
+        """Returns everybody's answers and missed pings, as ids and times alone, whether or not they agreed to learning.
+
+        When a ping ended is not kept, so a miss is dated a day after it was sent.
+        """
+        pinged_at = """(SELECT min(pings.sent_at) FROM threads JOIN pings ON thread = threads.id
+            JOIN members ON telegram_id = helper WHERE threads.question = questions.id AND members.id = answerer)"""
+        rows = self._database.execute(
+            f"""SELECT question, answerer, true, {_SECONDS.format("coalesce(at, asked_at)")},
+                    (julianday(at) - julianday(coalesce(iif(source = 'chat', {pinged_at}, NULL), asked_at))) * 86400
+                FROM (SELECT question, author AS answerer, min(answered_at) AS at FROM answers NOT INDEXED
+                      WHERE author NOT NULL GROUP BY question, author)
+                JOIN questions ON questions.id = question WHERE answerer IS NOT author
+                UNION ALL
+                SELECT question, members.id, false, {_SECONDS.format("pings.sent_at, '+1 day'")}, NULL
+                FROM pings JOIN threads ON threads.id = thread JOIN members ON telegram_id = helper
+                WHERE pings.state IN ('passed', 'released')"""
+        )
+        return map(Response._make, rows)
 
     def revision(self) -> int:
         """Returns a number that rises whenever something that the engines read changes."""

@@ -1,0 +1,55 @@
+import pytest
+
+from engines.records import Answer, Question
+from tests.bot.community import SKIN, newest, pinged
+from tests.bot.members.test_privacy import forget
+
+
+async def habits(c, *members):
+    c.service.engines._rested_at = 0
+    await c.service.background.refresh_engines()
+    return c.service.engines.models.community.activity.of(members)
+
+
+async def test_answers_and_passes_count_without_consent_until_they_are_erased(c):
+    willing, passing = c.doctors(2)
+    await c.ask()
+    await c.press(passing, newest(passing, SKIN), "Pass")
+    await c.answer(willing)
+    counted = await habits(c, willing.name, passing.name)
+    assert not c.store.history.learnable()
+    assert counted.answers.tolist() == [1, 0] and counted.misses.tolist() == [0, 0.25]
+
+    await forget(c, c.patient)
+    assert not (await habits(c, willing.name, passing.name)).responsiveness().any()
+
+
+async def test_a_wait_runs_from_the_helpers_own_ping(c):
+    await c.ask()
+    await c.wait(hours=3)
+    doctor = c.doctor()
+    await c.wait(minutes=1)
+    await c.wait(minutes=10)
+    await c.answer(doctor)
+    (response,) = c.store.history.responses()
+    assert 599 < response.wait < 661
+
+
+async def test_a_starter_that_stands_in_knows_who_answers(c):
+    peers = [c.peer(name) for name in ("Badger", "Marten", "Stoat", "Weasel")]
+    with c.store.transaction():
+        c.store.history.save(Question(id="old", text="Old?", answers=[Answer(id="a", author="Weasel")]), "import")
+    await habits(c)
+    c.service.engines.follow_departments()
+    await c.ask()
+    assert peers[3] in pinged(peers)
+
+
+def test_a_thread_counts_once_for_each_helper_and_never_for_its_asker(store):
+    said = [("helper", "03:00"), ("helper", "02:00"), ("asker", "04:00"), (None, "05:00")]
+    answers = [Answer(id=at, author=author, answered_at=f"1970-01-01T{at}Z") for author, at in said]
+    question = Question(id="q", author="asker", asked_at="1970-01-01T01:30Z", text="Why?", answers=answers)
+    with store.transaction():
+        store.history.save(question, "import")
+    (response,) = store.history.responses()
+    assert response == ("q", "helper", True, pytest.approx(7_200, abs=0.01), pytest.approx(1_800, abs=0.01))
