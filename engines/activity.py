@@ -1,6 +1,6 @@
 """Who answers, how fast and how lately. It holds counts and times and no words, so it needs no consent to learning.
 
-Only the starters read it. No model is trained on it, and no worker is sent it.
+It is read only to rank, with fixed weights. No model is trained on it, and no worker is sent it.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Set
@@ -63,13 +63,10 @@ class Activity:
 
     def without(self, questions: Set[str], since: float) -> "Activity":
         """Returns the activity without these questions, and without anything from a moment on."""
-        return Activity(
-            lambda: (
-                one
-                for one in self.load_responses()
-                if one.question not in questions and (one.at is None or one.at < since)
-            )
-        )
+        return self.where(lambda one: one.question not in questions and (one.at is None or one.at < since))
+
+    def where(self, keep: Callable[[Response], bool]) -> "Activity":
+        return Activity(lambda: filter(keep, self.load_responses()))
 
     @cached_property
     def _habits(self) -> tuple[Mapping[str, int], Habits]:

@@ -1,14 +1,14 @@
 """A community as it stood at one moment. Training and serving read the same one, so they compute the same features."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Collection, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engines.activity import Activity
-from engines.arrays import Matrix
+from engines.activity import Activity, Response
+from engines.arrays import Array, Matrix
 from engines.departments import Directory
 from engines.records import Member, Question, Role
 from engines.text.reading import Reading
@@ -56,6 +56,25 @@ class Community:
         for index, reading in zip(indices, self.read([texts[index] for index in indices]), strict=True):
             vectors[index] = reading.vector
         return vectors
+
+    def unlearnable_responsiveness(self, members: Collection[str]) -> Array:
+        """Returns what the answers and pings that may not be learned from add to each member's responsiveness.
+
+        A trained model cannot see those, and would take a helper who has not agreed to learning for an idle one.
+        """
+        answers = {question.id: question.answers for question in self.history}
+        pings = {(contact.question, contact.member) for contact in self.contacts}
+
+        def is_learnable(one: Response) -> bool:
+            if one.answered:
+                return any(answer.author == one.member for answer in answers.get(one.question, ()))
+            return (one.question, one.member) in pings
+
+        every, learnable = (
+            one.of(members).responsiveness() for one in (self.activity, self.activity.where(is_learnable))
+        )
+        unlearnable: Array = every - learnable
+        return unlearnable
 
     def without(self, questions: Set[str]) -> "Community":
         """Returns the community without these questions and their pings, and its activity up to the first of them."""

@@ -1,27 +1,44 @@
-"""Ranks doctors with no history: by department and profile."""
+"""Ranks doctors with no training: by department, profile and how readily they answer."""
 
 import numpy as np
 
 from engines.community import Community
 from engines.doctors.ranker import DoctorRanker, DoctorRoster, PingSharing, ShortListScores
-from engines.ranking import CLOSE_PROFILE, Request
+from engines.ranking import CLOSE_PROFILE, Reason, Request, strongest_reasons
 
 DEPARTMENT_WEIGHT = 6
 PROFILE_WEIGHT = 3.6
+ACTIVITY_WEIGHT = 1
+ACTIVE_FROM = 2
+"""The recent answers from which a doctor is told that they have been helping lately."""
 
 
 class StarterDoctors:
     def ranker(self, community: Community) -> "StarterDoctorRanker":
-        return StarterDoctorRanker(DoctorRoster(community))
+        return StarterDoctorRanker(community)
 
 
 class StarterDoctorRanker(DoctorRanker):
     evenly = True
 
+    def __init__(self, community: Community) -> None:
+        super().__init__(DoctorRoster(community))
+        habits = community.activity.of(self.roster.indices)
+        self._readiness = ACTIVITY_WEIGHT * habits.responsiveness()
+        self._active = habits.answers >= ACTIVE_FROM
+
     def score(self, request: Request, sharing: PingSharing) -> ShortListScores:
         indices = np.flatnonzero(request.eligible)
-        similarity = (self.roster.profiles @ request.reading.vector)[indices]
+        similarity = (self.roster.profiles @ request.reading.vector)[indices].astype(np.float64)
         fit = self.roster.department_fit(self.roster.chances(request.departments))[indices]
-        scores = (DEPARTMENT_WEIGHT * fit + PROFILE_WEIGHT * similarity).astype(np.float64)
-        close = similarity >= CLOSE_PROFILE
-        return ShortListScores(indices, scores, lambda rows: [("profile",) if close[row] else () for row in rows])
+        readiness = self._readiness[indices]
+
+        def reasons(rows: list[int]) -> list[tuple[Reason, ...]]:
+            return strongest_reasons(
+                {
+                    "profile": (similarity[rows] >= CLOSE_PROFILE, PROFILE_WEIGHT * similarity[rows]),
+                    "active": (self._active[indices[rows]], readiness[rows]),
+                }
+            )
+
+        return ShortListScores(indices, DEPARTMENT_WEIGHT * fit + PROFILE_WEIGHT * similarity + readiness, reasons)

@@ -190,7 +190,7 @@ class History:
                 UNION ALL
                 SELECT question, members.id, false, {_SECONDS.format("pings.sent_at, '+1 day'")}, NULL
                 FROM pings JOIN threads ON threads.id = thread JOIN members ON telegram_id = helper
-                WHERE pings.state IN ('passed', 'released')"""
+                WHERE pings.state = 'passed' OR {_IGNORED}"""
         )
         return map(Response._make, rows)
 

@@ -53,3 +53,18 @@ def test_a_thread_counts_once_for_each_helper_and_never_for_its_asker(store):
         store.history.save(question, "import")
     (response,) = store.history.responses()
     assert response == ("q", "helper", True, pytest.approx(7_200, abs=0.01), pytest.approx(1_800, abs=0.01))
+
+
+async def test_a_doctor_who_answers_is_asked_first_without_consent_or_training(c):
+    doctors = c.doctors(3)
+    for number in range(3):
+        await c.ask(f"{SKIN} ({number})")
+        for doctor in doctors[:2]:
+            if pinged([doctor], f"({number})"):
+                await c.press(doctor, newest(doctor, f"({number})"), "Pass")
+        await c.answer(doctors[2])
+    await habits(c)
+    await c.ask(f"{SKIN} (last)")
+    assert not c.store.history.learnable()
+    assert c.store.pings.of_thread(4)[0].helper == doctors[2].id
+    assert "helping lately" in newest(doctors[2], "(last)").text

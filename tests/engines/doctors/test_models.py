@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from engines.activity import Activity, Response
 from engines.records import Question
 from tests.engines.doctors import clinic
 from tests.engines.doctors.clinic import DOCTORS, doctor, ids, question, request
@@ -127,3 +128,17 @@ def test_serving_needs_no_training_library_and_no_pickle(trained, pytestconfig):
         subprocess.run([sys.executable, "-c", SERVE, *folders], cwd=pytestconfig.rootpath, check=False).returncode == 0
     )
     assert {path.suffix for folder in folders for path in folder.iterdir()} == {".npz", ".json", ".onnx"}
+
+
+def test_answers_that_may_not_be_learned_from_still_count_for_their_doctor(trained, resources):
+    known = [Response(one.id, one.answers[0].author, True, 0) for one in trained.community.history]
+    hidden = [Response(f"private {number}", "idle 0", True, 0) for number in range(9)]
+    reading = resources.reader.read("I have eczema")
+
+    def scores(responses):
+        ranker = trained.models["blend"].ranker(replace(trained.community, activity=Activity(lambda: responses)))
+        return {one.member.id: one.score for one in ranker.rank(request(ranker, reading, count=12, urgent=True))}
+
+    plain = scores([])
+    assert scores(known) == plain
+    assert scores(known + hidden) == pytest.approx(plain | {"idle 0": plain["idle 0"] + math.log(10)})
