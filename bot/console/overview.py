@@ -13,6 +13,7 @@ from storage.statistics import emergencies
 
 PERIODS = {"30": N_("30 days"), "365": N_("A year"), "0": N_("All time")}
 MOST_BARS = 12
+NEWEST_FOR_CONSENT = 5000
 # Each with the minutes at which it begins.
 WAITS = {
     0: N_("Under 15 minutes"),
@@ -49,6 +50,7 @@ def overview_page(request: ConsoleRequest) -> Page:
         "waits": [(_(caption), count) for caption, count in zip(WAITS.values(), waits, strict=True)],
         "lacking": sorted(lacking, key=lambda pair: -pair[0]),
         "load": [(volunteer_name(request, row), n) for row, n in facts.volunteer.commonest(MOST_BARS).items()],
+        "learnable": ctx.store.history.count_learnable(since, NEWEST_FOR_CONSENT),
         "quiet_half": _share_of_quiet_half(facts),
     }
 
