@@ -13,6 +13,7 @@ import numpy as np
 from engines.arrays import Array, shrunk_deviations
 
 HALF_LIFE_SECONDS = 60 * 24 * 3_600
+HALF_LIFE_ANSWERS = 100
 # Everybody is taken to have given so many ordinary answers too, so that one slow answer or one pass counts for little.
 ORDINARY_ANSWERS = 3
 SLOWNESS_WEIGHT = 0.1
@@ -36,6 +37,8 @@ class Habits(NamedTuple):
 
     answers: Array
     """The questions that they answered. Each counts half for every 60 days that it lies before the newest answer."""
+    latest: Array
+    """The same, but each counts half for every 100 answers since, which is far sooner in a busy community."""
     slowness: Array
     """Their mean ln(1 + hours to answer), less the community's."""
     misses: Array
@@ -43,7 +46,8 @@ class Habits(NamedTuple):
 
     def responsiveness(self) -> Array:
         """Returns how much likelier each is to answer than a newcomer is, roughly in log odds."""
-        odds: Array = np.log1p(self.answers) - SLOWNESS_WEIGHT * self.slowness - MISSES_WEIGHT * self.misses
+        often = (np.log1p(self.answers) + np.log1p(self.latest)) / 2
+        odds: Array = often - SLOWNESS_WEIGHT * self.slowness - MISSES_WEIGHT * self.misses
         return odds
 
 
@@ -77,17 +81,13 @@ class Activity:
         table: Array = np.fromiter(numbers, np.dtype((np.float64, 4)))
         members, answered, times, waits = table[:, 0].astype(np.intp), table[:, 1] > 0, table[:, 2], table[:, 3]
         size = len(rows) + 1
-        weights = _recency(times, answered)
+        times = np.nan_to_num(times, nan=np.nanmin(times, initial=np.finfo(float).max))
+        in_order = np.sort(times[answered])
+        # Ages run back from the newest answer, so an import that ended long ago still counts.
+        weights = np.exp2(-(in_order.max(initial=-np.inf) - times).clip(0) / HALF_LIFE_SECONDS)
+        answers_since = len(in_order) - np.searchsorted(in_order, times[answered], "right")
+        latest = np.bincount(members[answered], np.exp2(-answers_since / HALF_LIFE_ANSWERS), size)
         answers, misses = (np.bincount(members[which], weights[which], size) for which in (answered, ~answered))
         timed = ~np.isnan(waits)
         slowness = shrunk_deviations(members[timed], np.log1p(waits[timed].clip(0) / 3_600), size, ORDINARY_ANSWERS)
-        return rows, Habits(answers, slowness, misses / (answers + misses + ORDINARY_ANSWERS))
-
-
-def _recency(times: Array, answered: Array) -> Array:
-    """Returns each response's weight. Ages run back from the newest answer, so an old import still counts."""
-    dated = ~np.isnan(times)
-    if not (dated & answered).any():
-        return np.ones(len(times))
-    ages = times[dated & answered].max() - np.where(dated, times, times[dated].min())
-    return np.asarray(np.exp2(-ages.clip(0) / HALF_LIFE_SECONDS))
+        return rows, Habits(answers, latest, slowness, misses / (answers + misses + ORDINARY_ANSWERS))

@@ -27,16 +27,21 @@ def test_an_answer_counts_half_after_sixty_days_and_an_undated_one_as_the_oldest
     assert habits.of(["new", "old", "undated", "stranger"]).answers == pytest.approx([1, 0.5, 0.25, 0])
 
 
+def test_an_answer_is_half_as_late_after_a_hundred_more():
+    busy = activity(answer("early", 1), *[answer("other", 1.5)] * 99, answer("last", 2))
+    assert busy.of(["early", "last"]).latest == pytest.approx([0.5, 1])
+
+
 def test_a_history_with_no_dates_is_counted_plainly():
     undated = activity(*[Response("q", member, True, None) for member in "aab"])
-    assert [column.tolist() for column in undated.of("ab")] == [[2, 1], [0, 0], [0, 0]]
+    assert [column.tolist() for column in undated.of("ab")] == [[2, 1], [2, 1], [0, 0], [0, 0]]
 
 
 @pytest.mark.parametrize(
     "responses",
     [
         pytest.param([answer("b", 1), answer("b", 1), answer("a", 1)], id="often"),
-        pytest.param([answer("b", 90), answer("a", 1), answer("a", 2)], id="lately"),
+        pytest.param([answer("b", 90), answer("a", 1)], id="lately"),
         pytest.param([answer("b", 1, hours=1), answer("a", 1, hours=20)], id="fast"),
         pytest.param([answer("b", 1, hours=-5), answer("a", 1, hours=20)], id="dated before its question"),
         pytest.param([miss("a", 1)], id="not passing"),
