@@ -16,6 +16,7 @@ HALF_LIFE_SECONDS = 60 * 24 * 3_600
 HALF_LIFE_ANSWERS = 100
 # Everybody is taken to have given so many ordinary answers too, so that one slow answer or one pass counts for little.
 ORDINARY_ANSWERS = 3
+LATEST_WEIGHT = 0.75
 SLOWNESS_WEIGHT = 0.1
 MISSES_WEIGHT = 1.0
 
@@ -46,7 +47,7 @@ class Habits(NamedTuple):
 
     def responsiveness(self) -> Array:
         """Returns how much likelier each is to answer than a newcomer is, roughly in log odds."""
-        often = (np.log1p(self.answers) + np.log1p(self.latest)) / 2
+        often = (1 - LATEST_WEIGHT) * np.log1p(self.answers) + LATEST_WEIGHT * np.log1p(self.latest)
         odds: Array = often - SLOWNESS_WEIGHT * self.slowness - MISSES_WEIGHT * self.misses
         return odds
 

@@ -7,7 +7,7 @@ from engines.ranking import CLOSE_PROFILE, Match, Request, Roster, best_indices
 # Ten recent answers are worth about as much as a close profile.
 ACTIVITY_WEIGHT = 0.15
 # Small: it orders peers of whom nothing else is known, and otherwise only breaks near ties.
-SENIORITY_WEIGHT = 0.015
+SENIORITY_WEIGHT = 0.005
 
 
 class StarterPeers:
