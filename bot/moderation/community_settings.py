@@ -49,6 +49,9 @@ def take_reply(ctx: EngineContext, incoming: IncomingMessage, place: int) -> Non
         ctx.settings.reload()
     log_action(ctx, moderator, "set", detail=preference.name)
     lines = [f"✓ {_(preference.title)}: {_value(ctx, preference, _)}"]
+    if preference.name == "departments" and (others := ctx.engines.models.starter_router.not_medical):
+        words = _("I will send no medical question to: {departments}. If one is medical, say so in its sentence.")
+        lines += [words.format(departments=", ".join(map(ctx.departments.label, others)))]
     if moved:
         lines += [_("I have moved these doctors. /people changes anyone's departments.")]
         lines += [f"{_(old)} → {_(new)}" for old, new in moved.items()]

@@ -19,12 +19,15 @@ LONGEST_NAME = 40
 _ARROW = re.compile(r"\s*(?:->|=>|→)\s*")
 
 
-def replace_departments(ctx: EngineContext, entries: Sequence[str]) -> dict[str, str]:
+def replace_departments(ctx: EngineContext, entries: Mapping[str, str | None]) -> dict[str, str]:
     """Sets the list, where `Old -> New` renames or merges. Returns where each department with doctors went, by name.
 
-    One that is already known keeps its id, and so its doctors, labels and vocabulary.
+    Each entry may come with a description. One that is already known keeps its id, and so its doctors, labels and
+    vocabulary.
     """
-    return _replace(ctx, [[name for name in _ARROW.split(entry) if name] for entry in entries])
+    written = [[name for name in _ARROW.split(entry) if name] for entry in entries]
+    described = zip(written, entries.values(), strict=True)
+    return _replace(ctx, written, {names[-1]: words for names, words in described if names and words is not None})
 
 
 def rename(ctx: EngineContext, moderator: int, department: str, name: str) -> str:
@@ -47,7 +50,7 @@ def _move(ctx: EngineContext, moderator: int, department: str, successor: str) -
     if department not in ctx.departments.ids:
         raise Refusal(N_("That department no longer exists."))
     try:
-        _replace(ctx, [[department, successor]])
+        _replace(ctx, [[department, successor]], {})
     except ValueError:
         raise Refusal(N_("A community needs at least three departments.")) from None
     log_action(ctx, moderator, "set", detail="departments")
@@ -57,24 +60,31 @@ def _known(ctx: EngineContext) -> dict[str, Department]:
     return {one.id: one for one in [*ctx.engines.built_in_departments, *ctx.departments.departments]}
 
 
-def _replace(ctx: EngineContext, written: Sequence[Sequence[str]]) -> dict[str, str]:
-    """Each of `written` is a name, or the names that were given with arrows between them."""
+def _replace(ctx: EngineContext, written: Sequence[Sequence[str]], sentences: Mapping[str, str]) -> dict[str, str]:
+    """Each of `written` is a name, or the names that were given with arrows between them. `sentences` are by name."""
     before = ctx.departments
     known = _known(ctx)
     # Names that differ only in case are one department, spelt as it first was.
     spellings = {name.casefold(): name for names in reversed(written) for name in names}
     pairs = [[_id_of(ctx, known, spellings[name.casefold()]) for name in names] for names in written]
-    if pairs and all(len(pair) > 1 for pair in pairs):
-        # Arrows alone change only the departments that they name.
+    descriptions = {_id_of(ctx, known, spellings[name.casefold()]): words for name, words in sentences.items()}
+    described_anew = descriptions.keys() & {one.id for one in ctx.store.departments.all()}
+    if pairs and all(len(pair) > 1 or described_anew.intersection(pair) for pair in pairs):
+        # Arrows and new descriptions alone change only the departments that they name.
         renamed = {old: pair[-1] for pair in pairs for old in pair[:-1]}
         pairs = [[id, renamed.get(id, id)] for id in before.ids] if renamed.keys() <= set(before.ids) else []
     ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
     if written and len(ids) < FEWEST_DEPARTMENTS:
         raise ValueError("too few departments")
-    ctx.store.departments.replace([known.get(id) or Department(id=id, name=id) for id in ids])
+    stated = {old: pair[-1] for pair in pairs for old in pair[:-1]}
+    inherited = {new: known[old].description for old, new in stated.items() if old in known and new not in known}
+    descriptions = {id: one.description for id, one in known.items()} | inherited | descriptions
+    names = {id: one.name for id, one in known.items()}
+    ctx.store.departments.replace(
+        [Department(id=id, name=names.get(id, id), description=descriptions.get(id, "")) for id in ids]
+    )
     ctx.engines.follow_departments()
     after = ctx.departments
-    stated = {old: pair[-1] for pair in pairs for old in pair[:-1]}
     gone = [id for id in before.ids if id not in after.ids]
     heirs = {id: stated.get(id) or _successor(ctx, id, before, after) for id in gone}
     for thread in ctx.store.threads.all_open():

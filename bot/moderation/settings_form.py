@@ -47,6 +47,17 @@ def _names(fewest: int, most: int) -> Callable[[str], list[str]]:
     return read
 
 
+def _departments(text: str) -> dict[str, str | None]:
+    """Returns each name, and its sentence if it has one. A line holds `Name: sentence`, or names between commas."""
+    entries: dict[str, str | None] = {}
+    for line in filter(str.strip, text.splitlines()):
+        names, *sentence = map(str.strip, re.split("[:：]", line, maxsplit=1))
+        entries |= dict.fromkeys(_names(1, 1 if sentence else 100)(names), _text(300)(*sentence) if sentence else None)
+    if not 1 <= len(entries) <= 100:
+        raise ValueError("too few or too many")
+    return entries
+
+
 @dataclass(frozen=True)
 class Preference:
     name: str
@@ -86,10 +97,12 @@ PREFERENCES = [
         "departments",
         N_("Departments"),
         N_(
-            "List 3 to 100 departments, with commas between them. To rename or merge, write Old -> New. "
+            "List 3 to 100 departments, one a line, each with a sentence on what it takes, like this:\n"
+            "Money and work: benefits, sick pay and rights at work\n"
+            "Names alone will do, with commas between them. To rename or merge, write Old -> New. "
             "Write none for the built-in list."
         ),
-        lambda text: [] if text.lower() in NOTHING else _names(1, 100)(text),
+        lambda text: {} if text.lower() in NOTHING else _departments(text),
     ),
     Preference("stages", N_("Stages"), N_("List 2 to 12 stages in order, with commas between them."), _names(2, 12)),
     Preference(

@@ -4,6 +4,7 @@ import hashlib
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -16,6 +17,7 @@ from engines.records import Department, Id
 TermKind = Literal["conditions", "symptoms", "body_parts", "tests", "treatments", "drugs", "lay", "hints"]
 
 BUILT_IN_FOLDER = Path(__file__).parent / "departments"
+SUPPORT_FOLDER = Path(__file__).parent / "support"
 BUILT_IN = (
     *("general", "cardiology", "respiratory", "gastroenterology", "endocrinology", "nephrology", "neurology"),
     *("psychiatry", "dermatology", "orthopaedics", "rheumatology", "ophthalmology", "ent", "dental", "gynaecology"),
@@ -155,6 +157,12 @@ def load_lexicon(extra: Path | None = None) -> Lexicon:
         if unknown := [name for name in entry.near if name.casefold() not in entries]:
             raise CareRelayError(f"Could not read the lexicon file {path}: near: no file describes {unknown[0]!r}")
     return Lexicon(list(entries.values()))
+
+
+@cache
+def support_lexicon() -> Lexicon:
+    """Returns the subjects that are not medical, such as money and transport. Only the router reads them."""
+    return Lexicon([read_entry(path) for path in _files_in(SUPPORT_FOLDER)])
 
 
 def _files_in(folder: Path | None) -> list[Path]:

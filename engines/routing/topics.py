@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engines.arrays import Array, Vector, softmax
+from engines.arrays import Array, Mask, Vector, softmax
 from engines.departments import GENERAL
 from engines.lexicon import Lexicon
 from engines.lexicon.finder import TermFinder, fold
@@ -37,6 +37,8 @@ NEAREST_EXAMPLES = 3
 NEVER = 1e-9
 COVERED = 0.5
 GUESS_AGAINST_NAME = 0.3
+NAMED_ODDS = 4
+"""What it adds to a topic's log odds for a department that its name mentions the topic."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,15 @@ class DepartmentTopics:
         self.texts = [f"{re.sub('[-_]+', ' ', one.label)}. {one.description}".strip(". ") for one in departments]
         self.vectors = np.concatenate([encoder.embed_catalogue([text]) for text in self.texts])
         named = np.array([self._by_name(department) for department in departments])
-        guessed = np.array([self._by_meaning(index) for index in range(len(departments))])
+        meaning = np.array([self._by_meaning(index) for index in range(len(departments))])
+        self.resemblance = meaning.max(1)
+        """The log odds of each department's likeliest medical topic, by its words and their meaning."""
+        self.evidence = (meaning + NAMED_ODDS * named).max(1)
+        """The same, counting the topics that its name mentions."""
+        self.is_specialty = np.array([self._built_in[self._by_whole_name(one)].any() for one in departments])
+        self.is_own = np.array([department not in lexicon.departments for department in departments])
+        # With the root, a name with two subjects covers both, and one that says nothing medical covers none.
+        guessed = np.sqrt(softmax(meaning))
         # An operator's own entry adds to what the built-in ones know about its subject.
         self.affinity = np.where(named[:, self._built_in].any(1, keepdims=True), named, np.maximum(named, guessed))
 
@@ -121,13 +131,20 @@ class DepartmentTopics:
         typical = np.array([examples.mean(0) for examples in topics.examples])
         self.usual_similarity = (self.vectors * (self.subjects @ typical)).sum(1)
 
-    def assignment_odds(self) -> Array:
+    def covered(self, is_medical: Mask) -> Mask:
+        """Returns the topics that have a department. A built-in one needs a medical department."""
+        covered: Mask = (self.affinity * self._may_take(is_medical)).max(0) >= COVERED
+        return covered
+
+    def assignment_odds(self, is_medical: Mask) -> Array:
         """Returns the log odds that a topic's questions go to a department. An uncovered one goes to its neighbours."""
         substitutes = np.maximum(self.affinity, self.subjects @ self._near.T)
-        shares = np.where(self.affinity.max(0) >= COVERED, self.affinity, substitutes)
+        shares = np.where(self.covered(is_medical), self.affinity, substitutes)
         # A department that is named for a topic comes before one that only resembles it.
         shares[self._outranked] *= GUESS_AGAINST_NAME
         odds: Array = np.log(shares + NEVER)
+        # With no medical department at all, the closest must do.
+        odds[~self._may_take(is_medical) & is_medical.any()] = -np.inf
         return odds
 
     def closeness(self, department: int) -> Array:
@@ -135,19 +152,23 @@ class DepartmentTopics:
         scores += 0.05 * self.vectors @ self.vectors[department]
         return scores
 
-    def _by_name(self, department: Department) -> Array:
+    def _may_take(self, is_medical: Mask) -> Mask:
+        return np.asarray(is_medical[:, None] | ~self._built_in)
+
+    def _by_whole_name(self, department: Department) -> list[int]:
         names = [department.name, department.id]
-        whole = [self._named[fold(name)] for name in names if name and fold(name) in self._named]
-        found = set(whole[:1]) or {self._named[key] for name in names for key in self._names.find(name)}
+        return [self._named[fold(name)] for name in names if name and fold(name) in self._named][:1]
+
+    def _by_name(self, department: Department) -> Array:
+        mentioned = {self._named[key] for name in (department.name, department.id) for key in self._names.find(name)}
+        found = set(self._by_whole_name(department)) or mentioned
         # 神经内科 is neurology, not internal medicine as well.
         found = found - {self._topics.ids.index(GENERAL)} or found
         return np.isin(np.arange(len(self._topics.ids)), list(found)).astype(float)
 
     def _by_meaning(self, department: int) -> Array:
         scores = self._topics.score(self.texts[department], self.vectors[department]).total
-        # With the root, a name with two subjects covers both, and one that says nothing medical covers none.
-        affinity: Array = np.sqrt(softmax(np.where(self._built_in, scores - self._topics.prior, -np.inf)))
-        return affinity
+        return np.where(self._built_in, scores - self._topics.prior, -np.inf)
 
 
 def _nearness(lexicon: Lexicon) -> Array:

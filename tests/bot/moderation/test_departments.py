@@ -1,5 +1,7 @@
 """Departments are renamed, and doctors move between them. All texts are model-written."""
 
+import pytest
+
 from tests.bot.community import HEART, SKIN, having, newest, pinged
 
 
@@ -14,6 +16,33 @@ async def test_new_departments_apply_as_soon_as_they_are_confirmed(c):
     await c.set("Departments", "Skin, Heart, Teeth")
     assert having(c.moderator, "✓ Departments: Skin, Heart, Teeth")
     assert "· Skin" in (await c.ask()).text
+
+
+def descriptions(c):
+    return {one.label: one.description for one in c.store.departments.all()}
+
+
+async def test_a_sentence_for_each_department_steers_questions(c):
+    await c.set(
+        "Departments", "Oak room: eczema, rashes and itching\n\nAsh room：benefits, grants: and bills\nHeart, Teeth"
+    )
+    assert list(descriptions(c).values()) == ["eczema, rashes and itching", "benefits, grants: and bills", "", ""]
+    assert having(c.moderator, "no medical question to: Ash room.")
+    assert "· Oak room" in (await c.ask()).text
+
+
+async def test_a_sentence_is_changed_by_itself_and_outlasts_a_rename_and_a_new_list(c):
+    await c.set("Departments", "Oak room: eczema\nHeart: angina\nTeeth: fillings")
+    await c.set("Departments", "oak room: rashes\nTeeth: none")
+    await c.set("Departments", "Oak room -> Elm room")
+    await c.set("Departments", "Elm room, Heart, Teeth, Eyes")
+    assert descriptions(c) == {"Elm room": "rashes", "Heart": "angina", "Teeth": "", "Eyes": ""}
+
+
+@pytest.mark.parametrize("line", [": no name", "Skin, Hair: two names", "Skin: " + "long " * 70])
+async def test_a_sentence_needs_one_name_and_an_end(c, line):
+    await c.set("Departments", f"Heart, Teeth, Eyes\n{line}")
+    assert "I could not use that" in c.moderator.received[-1].text and not descriptions(c)
 
 
 async def test_a_rename_carries_doctors_and_open_questions(c):
