@@ -22,6 +22,7 @@ from engines.trainable import Example
 QUESTIONS_PER_STEP = 24
 NEGATIVES = 32
 TRAINING_TOKENS = 160
+"""Training keeps every question's tokens in memory, so it reads only so many of each. Serving reads them all."""
 DOCTORS_CACHED = 5000
 CONFIG = TrainingConfig("the expert-matching network", epochs=6, batch_size=1, learning_rate=1.5e-3)
 
