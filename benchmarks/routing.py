@@ -77,7 +77,7 @@ def cold_start(community: RoutingSet, lexicon: Lexicon, reader: Reader) -> list[
 def contest(engine: RoutingEngine, past: Sequence[Example], held_out: Sequence[Example], seed: int) -> list[Figures]:
     """The paper's model, then the blend."""
     fitting, figures = engine.fitting(past, seed, "cpu"), []
-    for candidate in fitting.candidates():
+    for candidate in (one for one in fitting.candidates() if not one.study):
         with tempfile.TemporaryDirectory() as folder:
             fitting.fit(candidate, Path(folder))
             figures.append(engine.figures(engine.load(candidate.kind, Path(folder)), held_out))

@@ -12,6 +12,9 @@ from engines.text.reading import Reading
 Kind = Literal["starter", "paper", "blend"]
 Figures = dict[str, float]
 
+WITHOUT_PAPER = "blend without paper"
+"""The study that shows what a paper's model adds: the blend, fitted afresh without its scores."""
+
 
 def tabled_measures(figures: Mapping[str, Figures]) -> list[str]:
     """Returns the names of the figures to show in a table, without those that are points of the calibration plot."""

@@ -19,7 +19,7 @@ from engines.records import Question
 from engines.text.reading import Reader
 from engines.text.segmenter import content_words
 from engines.text.word_vectors import WordVectors, train_word_vectors
-from engines.trainable import Candidate
+from engines.trainable import WITHOUT_PAPER, Candidate
 
 MOST_LABELLED, MOST_UNLABELLED = 20_000, 10_000
 """The newest threads that are learned from. Older ones still count in the helpers' records."""
@@ -48,13 +48,16 @@ class AcceptanceFitting:
         # From benchmarks/acceptance.py. The peak is the network's, so the blend adds nothing to it.
         needed = round(520 + 20 * millions)
         studies = [Candidate(name, "paper", needed + LSTM_HEAD_MB, study=True) for name in ABLATIONS]
-        return [*studies, Candidate("paper", "paper", needed), Candidate("blend", "blend", needed)]
+        blends = [Candidate(WITHOUT_PAPER, "blend", needed, study=True), Candidate("blend", "blend", needed)]
+        return [*studies, Candidate("paper", "paper", needed), *blends]
 
     def fit(self, candidate: Candidate, folder: Path) -> None:
-        if candidate.study:
+        if candidate.kind == "blend":
+            save_model(self._fit_blend(with_paper=candidate.name != WITHOUT_PAPER), folder)
+        elif candidate.study:
             save_model(self._fit_paper(*ABLATIONS[candidate.name])[0], folder)
         else:
-            save_model(self._fit_blend() if candidate.kind == "blend" else self._paper[0], folder)
+            save_model(self._paper[0], folder)
 
     @cached_property
     def _questions(self) -> list[Question]:
@@ -99,7 +102,7 @@ class AcceptanceFitting:
             self._encoders[head] = CoAttention(self._word_vectors, network.export())
         return self._encoders[head]
 
-    def _fit_blend(self) -> BlendAcceptance:
+    def _fit_blend(self, with_paper: bool) -> BlendAcceptance:
         paper, effects = self._paper
         # Only the labelled threads are embedded: they are often few, and embedding is the slowest step.
         readings = [reading for half in self._halves for thread in half for reading in thread.readings]
@@ -107,4 +110,5 @@ class AcceptanceFitting:
             reading.vector = vector
         # The network has seen the older half's labels, so the paper's model has no honest opinion of those.
         unknown = [None for thread in self._halves[0] for _ in thread.records]
-        return fit_blend(self._threads, paper, [*unknown, *effects], self.seed)
+        known = [one if with_paper else None for one in effects]
+        return fit_blend(self._threads, paper, [*unknown, *known], self.seed)

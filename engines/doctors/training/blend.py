@@ -1,13 +1,13 @@
 """Fits the blend to say, of the doctors who could have answered a question, who did."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engines.arrays import Array, Matrix
 from engines.doctors.blend import FeatureScorer
-from engines.doctors.features import FEATURES
+from engines.doctors.features import FEATURE_NAMES, FEATURES
 from engines.learning.boosting import fit_trees
 from engines.learning.linear import ListwiseSoftmax, Prior
 
@@ -50,6 +50,13 @@ def fit_blend(lists: Sequence[DoctorList], seed: int) -> FeatureScorer:
     settings = TREE_SETTINGS | {"num_iterations": rounds}
     trees = fit_trees(features[:, :-1], loss.targets, settings, seed, None, features @ weights, loss.derivatives)
     return FeatureScorer(weights, trees)
+
+
+def fit_blend_without(names: Collection[str], lists: Sequence[DoctorList], seed: int) -> FeatureScorer:
+    """Returns a blend in which these features have no say."""
+    kept = np.array([name not in names for name in FEATURE_NAMES])
+    scorer = fit_blend([replace(one, features=one.features * kept) for one in lists], seed)
+    return replace(scorer, weights=scorer.weights * kept)
 
 
 def _stack(lists: Sequence[DoctorList]) -> tuple[Array, ListwiseSoftmax]:

@@ -15,12 +15,12 @@ from engines.doctors.paper.lda import Lda, train_topics
 from engines.doctors.paper.recommenders import COMBINED, SIMILAR_DOCTORS, SIMILAR_PATIENTS
 from engines.doctors.ranker import DoctorRoster
 from engines.doctors.text_features import GRAMS_KEPT_PER_CASE, FeatureCache, TextFeaturizer
-from engines.doctors.training.blend import DoctorList, fit_blend
+from engines.doctors.training.blend import DoctorList, fit_blend, fit_blend_without
 from engines.doctors.training.examples import Period, ProxyRouter, after_warm_up, split_into_periods
 from engines.doctors.training.paper import DoctorTextVectors, ExpertMatchingTrainer
 from engines.learning.model_files import save_model
 from engines.progress import with_progress
-from engines.trainable import Candidate, Example
+from engines.trainable import WITHOUT_PAPER, Candidate, Example
 
 TEXTS_FOR_THE_FEATURIZER = 20_000
 EARLY_NETWORK_SHARE = 0.6
@@ -31,6 +31,8 @@ MB_PER_RECORD = 0.005
 COSINE_IN_LOG_ODDS = 8
 # What only `evaluate` shows: the guidance recommenders alone, and the network without some of its parts or inputs.
 GUIDANCE = {f"guidance: {name}": name for name in (SIMILAR_PATIENTS, SIMILAR_DOCTORS, COMBINED)}
+LEFT_OUT = {WITHOUT_PAPER: [NETWORK], "blend without either paper": [NETWORK, *GUIDANCE.values()]}
+"""The features that each study of the blend goes without."""
 ABLATIONS = {
     "paper without attention": NetworkConfig(attention=False),
     "paper without convolution": NetworkConfig(window=1),
@@ -62,14 +64,17 @@ class DoctorsFitting:
         paper = round(BASE_MB + MB_PER_LETTER * letters + MB_PER_RECORD * records)
         studies = [Candidate(name, "paper", paper, study=True) for name in [*GUIDANCE, *ABLATIONS]]
         blend = paper + round(MB_PER_EXAMPLE * len(examples))
-        return [*studies, Candidate("paper", "paper", paper), Candidate("blend", "blend", blend)]
+        reduced = [Candidate(name, "blend", blend, study=True) for name in LEFT_OUT]
+        return [*studies, Candidate("paper", "paper", paper), *reduced, Candidate("blend", "blend", blend)]
 
     def fit(self, candidate: Candidate, folder: Path) -> None:
         scorer = FeatureScorer.of_feature(NETWORK)
         if candidate.name in GUIDANCE:
             scorer = FeatureScorer.of_feature(GUIDANCE[candidate.name], COSINE_IN_LOG_ODDS)
+        elif candidate.name in LEFT_OUT:
+            scorer = fit_blend_without(LEFT_OUT[candidate.name], self._blend_lists, self.seed)
         elif candidate.kind == "blend":
-            scorer = fit_blend(list(self._lists()), self.seed)
+            scorer = fit_blend(self._blend_lists, self.seed)
         # A model that gives the network no weight is served without it.
         network = None
         if config := ABLATIONS.get(candidate.name):
@@ -104,6 +109,10 @@ class DoctorsFitting:
     @cached_property
     def _network(self) -> ExpertMatchingModel:
         return self._trainer(NetworkConfig()).fit(self._periods).export()
+
+    @cached_property
+    def _blend_lists(self) -> list[DoctorList]:
+        return list(self._lists())
 
     def _trainer(self, config: NetworkConfig) -> ExpertMatchingTrainer:
         inputs = InputBuilder(self._featurizer, self._lda, self.side, config)

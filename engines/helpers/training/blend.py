@@ -62,6 +62,12 @@ def _replay(group: CutoffExamples, sequences: SequenceBuilder, encode: Encode) -
             yield PeerList(case.thread, list(full), table - table.mean(axis=0), answered / np.sqrt(len(case.helpers)))
 
 
+def fit_blend_without(name: str, lists: Sequence[PeerList]) -> dict[str, float]:
+    """Returns the weights of a blend in which one feature has no say."""
+    blind = [replace(one, features=one.features * (np.array(one.names) != name)) for one in lists]
+    return fit_blend(blind) | {name: 0}
+
+
 def fit_blend(lists: Sequence[PeerList]) -> dict[str, float]:
     """Returns each feature's weight. A question counts once in all, however many cutoffs it was replayed from."""
     if not lists:

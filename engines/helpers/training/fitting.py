@@ -12,12 +12,12 @@ from engines.helpers.paper.mint import Mint
 from engines.helpers.paper.sequences import SequenceBuilder, StepEncoding
 from engines.helpers.snapshot import CommunitySnapshot
 from engines.helpers.training.baselines import BASELINE_LAYERS, train_id_embeddings
-from engines.helpers.training.blend import fit_blend, short_lists
+from engines.helpers.training.blend import PeerList, fit_blend, fit_blend_without, short_lists
 from engines.helpers.training.examples import CutoffExamples, replay_history
 from engines.helpers.training.network import MintConfig, MintNetwork
 from engines.helpers.training.paper import encoder_of, train_mint
 from engines.learning.model_files import save_model
-from engines.trainable import Candidate, Example
+from engines.trainable import WITHOUT_PAPER, Candidate, Example
 
 ABLATIONS = {"MINT w/ VAE": MintConfig(disentangled=False), "MINT w/o Senior": MintConfig(seniority=False)}
 
@@ -35,7 +35,8 @@ class HelpersFitting:
         # Examples and texts are capped, so past a few thousand threads only the history's arrays grow.
         memory = 250 + min(threads, 4_000) // 16 + threads // 500
         studies = [Candidate(name, "paper", memory, study=True) for name in (*BASELINE_LAYERS, *ABLATIONS)]
-        return [*studies, Candidate("MINT", "paper", memory), Candidate("blend", "blend", memory + 100)]
+        blends = [Candidate(name, "blend", memory + 100, study=name != "blend") for name in (WITHOUT_PAPER, "blend")]
+        return [*studies, Candidate("MINT", "paper", memory), *blends]
 
     def fit(self, candidate: Candidate, folder: Path) -> None:
         if not self.groups:
@@ -45,8 +46,10 @@ class HelpersFitting:
             save_model(model, folder)
         elif name in ABLATIONS:
             save_model(LearnedPeers(Mint(self.encoding, self.train(self.groups, ABLATIONS[name]).export())), folder)
+        elif name == WITHOUT_PAPER:
+            save_model(LearnedPeers(self._mint, fit_blend_without("MINT", self._lists)), folder)
         else:
-            save_model(LearnedPeers(self._mint, self._fit_blend() if candidate.kind == "blend" else None), folder)
+            save_model(LearnedPeers(self._mint, fit_blend(self._lists) if candidate.kind == "blend" else None), folder)
 
     def train(self, groups: Sequence[CutoffExamples], config: MintConfig) -> MintNetwork:
         return train_mint(groups, self.sequences, config, self.seed, self.device)
@@ -71,6 +74,7 @@ class HelpersFitting:
     def _mint(self) -> Mint:
         return Mint(self.encoding, self.train(self.groups, MintConfig()).export())
 
-    def _fit_blend(self) -> dict[str, float]:
+    @cached_property
+    def _lists(self) -> list[PeerList]:
         lists = short_lists(self.groups, self.sequences, lambda half: encoder_of(self.train(half, MintConfig())))
-        return fit_blend(list(lists))
+        return list(lists)

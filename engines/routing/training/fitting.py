@@ -21,9 +21,10 @@ from engines.routing.training.paper import LstmClassifier
 from engines.text.encoder import Encoder
 from engines.text.segmenter import content_words
 from engines.text.word_vectors import WordVectors, train_word_vectors
-from engines.trainable import Candidate, Example
+from engines.trainable import WITHOUT_PAPER, Candidate, Example
 
 TRANSFORMER_BLEND = "blend with a fine-tuned transformer"
+LSTM_COLUMN = 1
 FIXED_MB = 350
 """The memory that any fit needs, mostly for the ONNX exporter and jieba's dictionary."""
 CHARACTERS_PER_MB = (5000, 2400)
@@ -44,7 +45,8 @@ class RouterFitting:
     def candidates(self) -> list[Candidate]:
         characters = sum(len(example.reading.text) for example in self.examples)
         paper_mb, blend_mb = (FIXED_MB + characters // per_mb for per_mb in CHARACTERS_PER_MB)
-        candidates = [Candidate("paper", "paper", paper_mb), Candidate("blend", "blend", blend_mb)]
+        study = Candidate(WITHOUT_PAPER, "blend", blend_mb, study=True)
+        candidates = [Candidate("paper", "paper", paper_mb), study, Candidate("blend", "blend", blend_mb)]
         tuned = Candidate(TRANSFORMER_BLEND, "blend", blend_mb + TRANSFORMER_MB)
         return [*candidates, tuned] if self.device == "cuda" else candidates
 
@@ -57,6 +59,9 @@ class RouterFitting:
         folds = stratified_folds(self.labels, self.seed)
         scores = self._out_of_fold_scores
         head = None
+        if candidate.name == WITHOUT_PAPER:
+            # A model that says nothing keeps its prior weight, which is 0.
+            scores = scores * (np.arange(scores.shape[-1]) != LSTM_COLUMN)
         if candidate.name == TRANSFORMER_BLEND:
             tuned = np.concatenate([self._transformer_scores(seen, held) for seen, held in folds])
             scores = np.concatenate([scores, tuned[..., None]], axis=-1)

@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
+from engines.acceptance import blend
 from engines.acceptance.engine import AcceptanceEngine
+from engines.acceptance.priors import PAPER_FACTORS
 from engines.acceptance.scorer import ThreadInput
 from engines.acceptance.training import fitting
 from engines.acceptance.training.blend import ChoiceLoss
 from engines.acceptance.training.examples import AnswerTable
 from engines.records import Answer, Question
-from engines.trainable import Example
+from engines.trainable import WITHOUT_PAPER, Example
 from tests.engines.acceptance.threads import answer, community_of, examples_of, generated, thread
 
 pytestmark = pytest.mark.slow
@@ -44,6 +46,20 @@ def test_a_study_reads_only_its_part(trained, read, tmp_path, name, used, unused
     given = {reason.factor for score in scores for reason in score.reasons}
     assert used in given
     assert unused not in given
+
+
+def test_the_blend_without_the_paper_scores_the_same_whatever_that_says(trained, read, tmp_path, monkeypatch):
+    (candidate,) = [one for one in trained.fitting.candidates() if one.name == WITHOUT_PAPER and one.study]
+    trained.fitting.fit(candidate, tmp_path)
+    models = trained.models["blend"], trained.engine.load(candidate.kind, tmp_path)
+
+    def chances():
+        scorers = (model.scorer(trained.community) for model in models)
+        return [one.score(trained.held_out[0].question, {}, read)[0].probability for one in scorers]
+
+    whole, reduced = chances()
+    monkeypatch.setattr(blend, "paper_features", lambda _: dict.fromkeys(PAPER_FACTORS, 3))
+    assert [now == before for now, before in zip(chances(), (whole, reduced), strict=True)] == [False, True]
 
 
 def test_fitting_sees_only_its_examples_and_what_came_before(monkeypatch):

@@ -3,10 +3,11 @@ import pytest
 import torch
 
 from engines.doctors.blend import DoctorsBlend
+from engines.doctors.features import FEATURE_NAMES
 from engines.doctors.paper.expert_matching import DOCTOR_INPUTS, PATIENT_INPUTS, DoctorTexts, NetworkConfig, embed_texts
 from engines.doctors.paper.lda import Lda, train_topics
 from engines.doctors.text_features import PROJECTED_WIDTH
-from engines.doctors.training.fitting import ABLATIONS
+from engines.doctors.training.fitting import ABLATIONS, GUIDANCE
 from engines.doctors.training.network import VECTOR_WIDTH, ExpertMatchingNetwork
 from engines.errors import CareRelayError
 from engines.learning.model_files import load_model, save_model
@@ -91,6 +92,15 @@ def test_the_same_seed_gives_the_same_network_and_a_nan_stops_it(trained, monkey
     monkeypatch.setattr(fitting._featurizer, "axes", fitting._featurizer.axes * np.nan)
     with pytest.raises(CareRelayError, match="nan"):
         train(fitting, periods)
+
+
+def test_a_blend_without_a_paper_gives_it_no_say(trained):
+    reduced, bare = (trained.models[f"blend without {name}"] for name in ("paper", "either paper"))
+    guidance = np.isin(FEATURE_NAMES, list(GUIDANCE.values()))
+    assert reduced.matcher is None and reduced.scorer.weights[guidance].all()
+    assert bare.matcher is None and not bare.scorer.weights[guidance].any()
+    features = np.random.default_rng(0).normal(size=(50, len(FEATURE_NAMES)))
+    assert (bare.scorer.scores(features) == bare.scorer.scores(features * ~guidance)).all()
 
 
 def test_an_ablation_is_loaded_with_its_own_inputs(trained, tmp_path):

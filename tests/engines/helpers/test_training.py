@@ -16,6 +16,7 @@ from engines.helpers.training import baselines, paper
 from engines.helpers.training.network import MARGIN, MintConfig, MintNetwork, constraint
 from engines.helpers.training.paper import encoder_of
 from engines.records import Member
+from engines.trainable import WITHOUT_PAPER
 from tests.engines.helpers.asking import day, thread
 
 pytestmark = pytest.mark.slow
@@ -33,6 +34,14 @@ def in_torch(fitting, config):
 
 def test_the_blend_beats_the_starter(trained):
     assert score(trained, trained.models["blend"]) > score(trained, trained.models["starter"]) + 0.05
+
+
+def test_the_blend_without_the_paper_gives_mint_no_say(trained, tmp_path):
+    (candidate,) = [one for one in trained.fitting.candidates() if one.name == WITHOUT_PAPER and one.study]
+    trained.fitting.fit(candidate, tmp_path)
+    whole, reduced = trained.models["blend"].weights, trained.engine.load(candidate.kind, tmp_path).weights
+    assert whole["MINT"] > 0 and reduced["MINT"] == 0
+    assert reduced["stage"] > whole["stage"]
 
 
 def test_removing_stages_lowers_the_score_in_a_simulated_community(trained):
@@ -78,7 +87,7 @@ def test_every_study_is_fitted_and_judged_on_an_undated_history(tmp_path, monkey
     history = [thread(f"q{n}", f"a{n}" if n % 9 else None, None, ["p19", f"p{n % 5}"]) for n in range(50)]
     engine, examples = HelpersEngine(community_of(peers, history)), examples_of(history)
     fitting = engine.fitting(examples[:40], 0, "cpu")
-    studies = [candidate for candidate in fitting.candidates() if candidate.study]
+    studies = [candidate for candidate in fitting.candidates() if candidate.study and candidate.kind == "paper"]
     assert [study.name for study in studies] == ["BPR-MF", "LightGCN", "MINT w/ VAE", "MINT w/o Senior"]
     for number, study in enumerate(studies):
         (folder := tmp_path / str(number)).mkdir()

@@ -13,12 +13,14 @@ import torch
 from transformers import AutoConfig, AutoModel
 
 from engines.errors import CareRelayError
+from engines.learning.model_files import load_model
 from engines.lexicon import load_lexicon
 from engines.records import Department, Question
+from engines.routing.blend import RoutingBlend
 from engines.routing.engine import RoutingEngine
 from engines.routing.training import transformer
 from engines.text.encoder_cache import fetch_encoder
-from engines.trainable import Example
+from engines.trainable import WITHOUT_PAPER, Example
 
 pytestmark = pytest.mark.slow
 
@@ -57,14 +59,19 @@ def lstm(fitting):
 
 @pytest.fixture(scope="module")
 def folders(fitting, tmp_path_factory):
-    folders = {candidate.kind: tmp_path_factory.mktemp(candidate.kind) for candidate in fitting.candidates()}
+    folders = {candidate.name: tmp_path_factory.mktemp(candidate.kind) for candidate in fitting.candidates()}
     for candidate in fitting.candidates():
-        fitting.fit(candidate, folders[candidate.kind])
+        fitting.fit(candidate, folders[candidate.name])
     return folders
 
 
 def route(router, reader, text):
     return router.route(Question(id="q", text=text), reader.read(text))
+
+
+def test_the_blend_without_the_paper_gives_the_lstm_no_say(folders):
+    whole, reduced = (load_model(RoutingBlend, folders[name]).stacker.weights for name in ("blend", WITHOUT_PAPER))
+    assert whole[1] > 0 and reduced[1] == 0 and reduced[2:].any()
 
 
 def test_a_label_must_name_a_department(engine):
@@ -148,7 +155,7 @@ def test_the_fine_tuned_blend_is_for_a_gpu_and_works_on_any_device(
     engine, examples, fitting, encoder, tmp_path, monkeypatch
 ):
     on_gpu = engine.fitting(examples, 0, "cuda").candidates()
-    assert [one.name for one in on_gpu[:-1]] == [one.name for one in fitting.candidates()] == ["paper", "blend"]
+    assert [one.name for one in on_gpu[:-1]] == [one.name for one in fitting.candidates()]
 
     source, folder, real = tmp_path / "source", tmp_path / "model", fetch_encoder(encoder.source)
     torch.manual_seed(0)
