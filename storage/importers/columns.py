@@ -87,7 +87,7 @@ def lacks_only_an_approver(names: Collection[str]) -> bool:
 
 
 def _could_be_library(names: Collection[str]) -> bool:
-    return {"text", "answer"} <= {FIELDS["faq"].get(name) for name in names} and _HISTORY_COLUMNS.isdisjoint(names)
+    return any(FIELDS["faq"].get(name) == "answer" for name in names) and _HISTORY_COLUMNS.isdisjoint(names)
 
 
 def _kind(names: Collection[str]) -> str | None:

@@ -25,7 +25,8 @@ def _tags_by_name() -> dict[str, str]:
 
 
 def _language_tag(typed: str) -> str:
-    tag = _tags_by_name().get(typed.casefold(), typed.lower().replace("_", "-"))
+    plain = unicodedata.normalize("NFKC", typed).casefold().rstrip(".。")
+    tag = _tags_by_name().get(plain, plain.replace("_", "-"))
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", tag):
         raise ValueError("write one language, as a tag such as en or a name such as English")
     return tag
@@ -33,6 +34,10 @@ def _language_tag(typed: str) -> str:
 
 def _on_one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def _without_controls(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0e-\x1f]", "", text).strip()
 
 
 def _within_limit(part: str) -> AfterValidator:
@@ -44,12 +49,15 @@ def _within_limit(part: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+_Words = Annotated[Text, AfterValidator(_without_controls)]
+
+
 class FaqEntry(Record):
     """A general question, as `text`, and its answer. A field that is None leaves the one that is here."""
 
     id: Id
-    text: Annotated[Text, AfterValidator(_on_one_line), _within_limit("question")] | None = None
-    answer: Annotated[Text, _within_limit("answer")] | None = None
+    text: Annotated[_Words, AfterValidator(_on_one_line), _within_limit("question")] | None = None
+    answer: Annotated[_Words, _within_limit("answer")] | None = None
     formatting: Annotated[tuple[_Run, ...], Field(max_length=LONGEST["answer"])] = ()
     language: Annotated[Id, AfterValidator(_language_tag)] | None = None
     approved_by: Id | None = None

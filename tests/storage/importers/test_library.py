@@ -55,7 +55,7 @@ def edit_in_chat(store, key="pens"):
 
 
 def test_an_entry_needs_only_its_words_and_is_approved_at_once(load, store):
-    load([{"type": "faq", "id": 2, "text": " May I\nswim? ", "answer": "Yes.\nDry the sensor.", "views": 9}], now=NOW)
+    load([{"type": "faq", "id": 2, "text": " May I\nswim?\0", "answer": "Yes.\nDry the sensor.", "views": 9}], now=NOW)
     (entry,) = store.library.offered()
     assert (entry.key, entry.question, entry.text) == ("2", "May I swim?", "Yes.\nDry the sensor.")
     assert (entry.approved_by, entry.approved_at) == (None, NOW)
@@ -205,7 +205,7 @@ def test_an_exported_sheet_can_be_edited_and_added_to(load, store):
 def test_a_row_with_no_id_is_known_by_its_question(load, store):
     write_in_chat(store, "swim", "May I swim?", state="retired")
     sheet = "Our answers\n\nQuestion;Answer;Reviewed by;Language\n"
-    sheet += "may I swim?;Yes.;;\n¿Puedo volar?;Sí.;owl;Español\n;;owl;\n"
+    sheet += "may I swim?;Yes.;;\n¿Puedo volar?;Sí.;owl;Español.\n;;owl;\n"
     assert load(sheet, "l.csv", now=NOW).entries_left_retired == ["swim"]
     (entry,) = store.library.offered()
     assert entry.language == "es"
@@ -218,6 +218,11 @@ def test_a_history_is_never_taken_for_the_library(load, store, header):
     report = load(f"{header}\nq1,My own story,An answer,p9\n", "h.csv")
     assert (report.counts["question"], store.library.published()) == (1, [])
     assert bool(report.read_as_history) == ("author" not in header)
+
+
+def test_a_library_with_no_question_column_is_told_so(load):
+    with pytest.raises(CareRelayError, match="row 2: a new library entry needs its question"):
+        load("ID,Answer,Approved by\nswim,Yes.,\n", "l.csv")
 
 
 def test_bare_questions_and_answers_are_told_what_to_add(load):
