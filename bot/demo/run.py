@@ -52,6 +52,9 @@ async def running_demo(own: Settings, port: int) -> AsyncIterator[str]:
             with closing(Store(Path(folder))) as store:
                 import_files(store, [ROSTER])
                 add_history(store, wall_clock())
+                # One doctor is pinged at a time, so that Pass hands a question to the other.
+                with store.transaction():
+                    store.preferences.set("wave_size", 1)
                 # So that the console's page of models has something to show, a little after the demo opens.
                 for engine in ("acceptance", "router"):
                     leases.request(store, engine, wall_clock(), by_moderator=False)

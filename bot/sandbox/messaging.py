@@ -1,6 +1,5 @@
 """The methods that send, change and delete messages."""
 
-import hashlib
 import time
 
 from bot.sandbox.flood import FloodLimits
@@ -36,8 +35,7 @@ class Messaging:
         return self._send(request, content, request.text if request.parse_mode else None, fields).as_json()
 
     async def send_document(self, request: SendDocument) -> Json:
-        id = hashlib.sha256(request.document.content).hexdigest()
-        document = {"file_id": id, "file_unique_id": id, "file_name": request.document.file_name}
+        document = self._world.keep_file(request.document.content) | {"file_name": request.document.file_name}
         return self._send(request, parse(request.caption, request.parse_mode), None, {"document": document}).as_json()
 
     async def copy_message(self, request: CopyMessage) -> Json:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -38,6 +39,7 @@ class World:
         # An upgraded group is here under both of its ids.
         self.chats: dict[int, Chat] = {}
         self.presses: dict[str, Press] = {}
+        self.files: dict[str, bytes] = {}
         self.updates = UpdateQueue()
         self.menus = CommandMenus()
 
@@ -56,6 +58,12 @@ class World:
         query_id = str(len(self.presses) + 1)
         self.presses[query_id] = Press()
         return query_id, self.presses[query_id]
+
+    def keep_file(self, content: bytes) -> Json:
+        """Stores a file, and returns the ids by which a message refers to it."""
+        id = hashlib.sha256(content).hexdigest()
+        self.files[id] = content
+        return {"file_id": id, "file_unique_id": id}
 
     def known_chat(self, chat_id: int) -> Chat:
         if not (chat := self.chats.get(chat_id)):

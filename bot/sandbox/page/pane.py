@@ -18,13 +18,14 @@ class PendingPress:
 
 @dataclass
 class Pane:
-    """One chat on the page. `people` may type in it."""
+    """One chat on the page. `people` may type in it. Panes that name the same `column` take turns in it."""
 
     key: str
     title: str
     subtitle: str
     chat: Chat
     people: Sequence[Person]
+    column: str = ""
     presses: list[PendingPress] = field(default_factory=list, init=False)
 
     def person(self, person_id: int) -> Person:

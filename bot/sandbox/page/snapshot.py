@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.sandbox.group import Group
 from bot.sandbox.message import ChatMessage
+from bot.sandbox.page.attachments import attachment_of
 from bot.sandbox.page.pane import Pane, message_key
 from bot.sandbox.page.story import Story
 from bot.sandbox.person import DEEP_LINK, Person
@@ -19,6 +20,7 @@ def _pane(pane: Pane) -> Json:
         "key": pane.key,
         "title": pane.title,
         "subtitle": pane.subtitle,
+        "column": pane.column or pane.key,
         "chatId": pane.chat.id,
         "isGroup": isinstance(pane.chat, Group),
         "people": [_person(person, pane) for person in pane.people],
@@ -34,6 +36,8 @@ def _person(person: Person, pane: Pane) -> Json:
 
 def _message(message: ChatMessage) -> Json:
     return _quotation(message) | {
+        "text": message.text,
+        "attachment": attachment_of(message),
         "fromBot": message.from_bot,
         "date": message.date,
         "edited": message.edits > 0,
@@ -46,11 +50,12 @@ def _message(message: ChatMessage) -> Json:
 
 
 def _quotation(message: ChatMessage) -> Json:
+    attachment = attachment_of(message)
     return {
         "key": message_key(message),
         "senderId": message.sender_id,
         "sender": message.sender["first_name"],
-        "text": message.text or "(attachment)",
+        "summary": message.text or (attachment["name"] if attachment else "(attachment)"),
     }
 
 
@@ -89,6 +94,6 @@ def _story(story: Story) -> Json:
             "caption": spotlight.step.caption,
             "pane": spotlight.step.pane,
             "message": spotlight.message and message_key(spotlight.message),
-            "button": spotlight.step.press,
+            "button": spotlight.button,
         },
     }

@@ -8,6 +8,7 @@ from bot.sandbox.message import ChatMessage
 from bot.sandbox.page.pane import Pane
 from bot.sandbox.person import Person
 from bot.sandbox.server import Sandbox
+from bot.sandbox.wire import Json
 
 # A bot often removes a button as soon as it is pressed, so the visitor is shown it first.
 POINT_BEFORE_PRESS_SECONDS = 0.9
@@ -17,7 +18,8 @@ POINT_BEFORE_PRESS_SECONDS = 0.9
 class Step:
     """One step of the story.
 
-    Says `say`, presses `press`, or with neither only points. `on` is text in the message concerned.
+    Says `say`, presses `press`, or with neither only points. The other fields pick the bot's message that it
+    concerns. A button is named by its action, which is its callback data up to the first colon.
     """
 
     caption: str
@@ -26,6 +28,28 @@ class Step:
     say: str | None = None
     press: str | None = None
     on: str | None = None
+    """Words in the message, or in the one that it replies to."""
+    having: str | None = None
+    """A button that the message has."""
+    prompted: bool = False
+    """Whether the message asks for a reply."""
+
+    @property
+    def action(self) -> str | None:
+        return self.press or self.having
+
+    def concerns(self, message: ChatMessage) -> bool:
+        texts = [message.text, message.reply_to.text if message.reply_to else ""]
+        return (
+            any((self.on or "") in text for text in texts)
+            and (self.action is None or _button_for(message, self.action) is not None)
+            and (message.forces_reply or not self.prompted)
+        )
+
+
+def _button_for(message: ChatMessage, action: str) -> Json | None:
+    buttons = (button for row in message.keyboard for button in row)
+    return next((one for one in buttons if one.get("callback_data", "").partition(":")[0] == action), None)
 
 
 @dataclass(frozen=True)
@@ -33,6 +57,8 @@ class Spotlight:
     number: int
     step: Step
     message: ChatMessage | None
+    button: str | None
+    """The label of the button that is about to be pressed."""
 
 
 class Story:
@@ -71,28 +97,28 @@ class Story:
     async def _perform(self, step: Step) -> None:
         pane = self._panes[step.pane]
         person = step.person or pane.people[0]
-        message = await self._message_concerned(step) if step.on or step.press else None
+        message = await self._message_concerned(step) if step.on or step.action or step.prompted else None
         if step.say:
             message = person.say(step.say, pane.chat, reply_to=message)
-        self.spotlight = Spotlight(self.steps_done + 1, step, message)
+        button = _button_for(message, step.press) if step.press and message else None
+        self.spotlight = Spotlight(self.steps_done + 1, step, message, button["text"] if button else None)
         if step.press and message:
             await asyncio.sleep(POINT_BEFORE_PRESS_SECONDS)
             # The visitor may have pressed it in the meantime.
-            if button := message.button(step.press):
+            if button := _button_for(message, step.press):
                 pane.press(person, message, button)
 
     async def _message_concerned(self, step: Step) -> ChatMessage:
         def newest_match() -> ChatMessage | None:
-            for message in reversed(self._panes[step.pane].chat.history):
-                if (step.on or "") in message.text and (not step.press or message.button(step.press)):
-                    return message
-            return None
+            return next(filter(step.concerns, reversed(self._panes[step.pane].chat.received)), None)
 
         return await self._sandbox.until(newest_match, self._patience)
 
     def _explain_wait(self, step: Step) -> str:
         wanted = [f"the words “{step.on}”"] if step.on else []
-        if step.press:
-            wanted.append(f"a “{step.press}” button")
+        if step.action:
+            wanted.append(f"the “{step.action}” button")
+        if step.prompted:
+            wanted.append("a request for a reply")
         chat = self._panes[step.pane].title
         return f"The next step needs a message with {' and '.join(wanted)} in the chat “{chat}”, and none came."

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.bot.cli.command import COMMAND, environment
-from tests.bot.sandbox.browser import PHONE
+from tests.bot.sandbox.browser import SMALL_PHONE
 
 
 @pytest.fixture
@@ -21,26 +21,42 @@ async def demo(tmp_path, encoder):
     assert not (tmp_path / "real").exists()
 
 
-async def test_the_story_plays_to_its_end_and_then_a_visitor_asks_on_a_phone(demo, page):
+def pane(page, key):
+    return page.locator(f"[data-pane={key}]")
+
+
+async def say(page, key, text):
+    await page.locator(f"[data-tab={key}]").dispatch_event("click")
+    await pane(page, key).get_by_role("textbox").fill(text)
+    await pane(page, key).get_by_role("button", name="Send", exact=True).click()
+
+
+async def play_the_story(page):
+    story = page.locator("[data-story]")
+    await expect(story).to_be_visible()
+    for done in range(int(await story.locator("progress").get_attribute("max"))):
+        await story.get_by_role("button", name="Next step").click()
+        await expect(story).to_have_attribute("data-done", str(done + 1), timeout=30_000)
+    await expect(page.locator("[data-ending]")).to_be_visible()
+
+
+async def test_the_story_shows_a_hand_over_a_held_answer_and_the_library(demo, page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     await page.goto(demo)
-    await page.get_by_role("button", name="Play the story").click()
-    await expect(page.locator("[data-ending]")).to_be_visible(timeout=120_000)
-    for pane, words in {
+    await play_the_story(page)
+    for key, words in {
         "group": "Solved: an answer was accepted",
-        "doctor": "Question #1 · Endocrinology",
-        "peer": "further along than the person asking",
-        "moderator": "Chance that each answer is accepted",
+        "doctor": "You passed",
+        "second-doctor": "Question #1 · Endocrinology",
+        "peer": "was not passed on",
+        "moderator": "The held answer to #1 was rejected",
+        "second-patient": "the library's answer was enough",
     }.items():
-        await expect(page.locator(f"[data-pane={pane}]")).to_contain_text(words)
-
-    await page.set_viewport_size(PHONE)
-    await page.locator("[data-tab=patient]").click()
-    await page.locator("[data-pane=patient]").get_by_role("textbox").fill("Why is my <b>knee</b> sore on stairs?")
-    await page.locator("[data-pane=patient]").get_by_role("button", name="Send", exact=True).click()
-    await page.locator("[data-tab=doctor]").click()
-    await expect(page.locator("[data-pane=doctor]")).to_contain_text("<b>knee</b>", timeout=20_000)
+        await expect(pane(page, key)).to_contain_text(words, timeout=20_000)
+    await expect(pane(page, "group")).not_to_contain_text("stop taking")
+    for key in ("doctor", "second-doctor"):
+        await expect(pane(page, key)).not_to_contain_text("Question #2")
     assert all(url.startswith(demo) for url in requests)
 
     async with page.expect_popup() as opened:
@@ -49,3 +65,32 @@ async def test_the_story_plays_to_its_end_and_then_a_visitor_asks_on_a_phone(dem
     await console.get_by_role("button", name="Open the console").click()
     await console.get_by_role("link", name="Overview").click()
     await expect(console.get_by_role("row", name="Dermatology")).to_be_visible()
+
+
+async def test_on_a_phone_the_story_plays_in_chinese_and_then_a_visitor_asks(demo, page):
+    await page.set_viewport_size(SMALL_PHONE)
+    await page.goto(demo)
+    for key in ("patient", "second-patient", "doctor", "second-doctor", "peer", "moderator"):
+        await say(page, key, "/language")
+        await pane(page, key).get_by_role("button", name="中文").click(timeout=30_000)
+        await expect(pane(page, key).get_by_role("article").last).not_to_contain_text("English", timeout=20_000)
+    await play_the_story(page)
+    await expect(pane(page, "group")).to_contain_text("问题 #1")
+    await page.get_by_role("button", name="Close the story").click()
+
+    await pane(page, "second-patient").get_by_role("button", name="Show Otter").click()
+    otter = pane(page, "patient")
+    await otter.get_by_role("button", name="Attach", exact=True).click()
+    await otter.get_by_role("button", name="A made-up photo").click()
+    await expect(otter.locator("[data-attached]")).to_be_visible()
+    await say(page, "patient", "Is my thyroid dose right if my <b>TSH</b> is 5?")
+    await expect(pane(page, "doctor")).to_contain_text("<b>TSH</b> is 5", timeout=20_000)
+    await expect(pane(page, "doctor").locator(".photo")).to_have_count(1, timeout=20_000)
+    await otter.get_by_role("button", name="Edit").last.click()
+    await say(page, "patient", "Is my thyroid dose right if my TSH is 6?")
+    await expect(pane(page, "doctor")).to_contain_text("TSH is 6", timeout=20_000)
+
+    await say(page, "patient", "/mydata")
+    async with page.expect_popup() as opened:
+        await otter.locator(".document").click()
+    await expect((await opened.value).locator("body")).to_contain_text("TSH is 6")

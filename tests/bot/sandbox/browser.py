@@ -5,6 +5,7 @@ from playwright.async_api import async_playwright
 
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
+SMALL_PHONE = {"width": 320, "height": 568}
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import base64
+
 import aiohttp
 import pytest
 
@@ -5,6 +7,10 @@ from bot.sandbox import Sandbox
 from bot.sandbox.page import Pane, Step, add_chat_page
 
 HELLO = {"action": "say", "person": 5, "text": "Hello"}
+
+
+def attached(kind, content):
+    return {"attachment": {"kind": kind, "content": base64.b64encode(content).decode()}}
 
 
 @pytest.fixture
@@ -51,6 +57,13 @@ async def test_other_sites_are_refused(sandbox, path, headers):
         ({"action": "dance"}, 400),
         ({"person": 6}, 404),
         ({"replyTo": "5:99"}, 404),
+        ({"action": "edit", "message": "5:99"}, 404),
+        ({"text": ""} | attached("photo", b"GIF89a" + bytes(2_000_000)), 204),
+        ({"text": "x" * 1025} | attached("photo", b"GIF89a"), 400),
+        (attached("photo", b"GIF89a" + bytes(10_000_000)), 400),
+        (attached("photo", b"GIF89a" + bytes(16_000_000)), 400),
+        (attached("photo", b"<html>"), 400),
+        (attached("voice", b"RIFF"), 400),
     ],
 )
 async def test_only_sound_actions_reach_the_chat(sandbox, change, status):

@@ -27,9 +27,25 @@ async def running_bot(bot, doctor):
         parent = update.message.reply_to_message
         await update.effective_chat.send_message(f"Heard {update.message.text} under {parent and parent.text}")
 
+    async def pass_on(update, _):
+        await update.message.copy(doctor.id)
+
+    async def send_file(update, _):
+        await update.effective_chat.send_document("<script>alert('血糖')</script>".encode(), filename="mine.html")
+
+    async def note_edit(update, _):
+        await update.effective_chat.send_message(f"Now {update.edited_message.text or update.edited_message.caption}")
+
     application = Application.builder().bot(bot).job_queue(None).build()
     application.add_handlers(
-        [CommandHandler("ask", ask), CallbackQueryHandler(close), MessageHandler(filters.TEXT, echo)]
+        [
+            MessageHandler(filters.UpdateType.EDITED_MESSAGE, note_edit),
+            CommandHandler("ask", ask),
+            CommandHandler("file", send_file),
+            CallbackQueryHandler(close),
+            MessageHandler(filters.TEXT, echo),
+            MessageHandler(filters.PHOTO | filters.VOICE, pass_on),
+        ]
     )
     async with application:
         await bot.set_my_commands([("ask", "Ask a question"), ("help", "How it works")])

@@ -1,6 +1,6 @@
 import { fromTemplate } from "./dom.js";
 
-const HUES = [185, 255, 305, 55, 10, 135];
+const HUES = [185, 255, 95, 305, 220, 55, 10];
 const hueById = new Map();
 
 // A person keeps the colour of their private chat when they speak in a group.

@@ -5,7 +5,7 @@ import { Tabs } from "./tabs.js";
 
 const panes = new Map();
 const tabs = new Tabs(document.querySelector(".tabs"));
-const storyBar = new StoryBar(document.querySelector("[data-story]"));
+const storyBar = new StoryBar(document.querySelector("[data-story]"), document.querySelector("[data-open-story]"));
 let highlightedStep = 0;
 
 function addPanes(states) {

@@ -1,10 +1,11 @@
+import { drawAttachment } from "./attachments.js";
 import { element, fillQuotation, fromTemplate } from "./dom.js";
 import { formatted, webLink } from "./formatting.js";
 import { tint } from "./identity.js";
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
-export function drawMessage(message, { act, replyTo }) {
+export function drawMessage(message, { act, replyTo, edit }) {
   const article = fromTemplate("message");
   const part = (selector) => article.querySelector(selector);
   article.dataset.message = message.key;
@@ -12,12 +13,15 @@ export function drawMessage(message, { act, replyTo }) {
   if (!message.fromBot) tint(article, message.senderId);
 
   part(".sender").textContent = message.sender;
-  if (message.replyTo) fillQuotation(part(".quotation"), message.replyTo.sender, message.replyTo.text);
+  if (message.replyTo) fillQuotation(part(".quotation"), message.replyTo.sender, message.replyTo.summary);
   else part(".quotation").remove();
+  if (message.attachment) part(".text").before(drawAttachment(message.attachment));
   part(".text").append(...formatted(message, act));
   part("time").textContent = `${message.edited ? "edited " : ""}${clock.format(message.date * 1000)}`;
   part(".reply").setAttribute("aria-label", `Reply to ${message.sender}`);
   part(".reply").onclick = () => replyTo(message);
+  if (message.fromBot) part(".edit").remove();
+  else part(".edit").onclick = () => edit(message);
   part(".keyboard").append(...drawRows(message, act));
   return article;
 }

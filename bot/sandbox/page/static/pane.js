@@ -23,8 +23,9 @@ export class Pane {
 
     const act = (action) => this.#act(action);
     const replyTo = (message) => this.composer.replyTo(message, { focus: true });
+    const edit = (message) => this.composer.edit(message);
     this.composer = new Composer(this.root.querySelector("form"), state.people, act);
-    this.log = new Log(this.root.querySelector(".log"), { act, replyTo });
+    this.log = new Log(this.root.querySelector(".log"), { act, replyTo, edit });
     this.#answeredPress = state.lastPress?.number;
   }
 

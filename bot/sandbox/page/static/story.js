@@ -9,8 +9,9 @@ export class StoryBar {
   #timer = null;
   #state = null;
 
-  constructor(root) {
+  constructor(root, opener) {
     this.root = root;
+    this.opener = opener;
     this.part = (name) => root.querySelector(`[data-${name}]`);
     this.part("play").onclick = () => (this.#playing ? this.pause() : this.#play());
     this.part("next").onclick = () => {
@@ -18,6 +19,8 @@ export class StoryBar {
       this.#advance();
     };
     this.part("skip").onclick = () => post("story/skip");
+    this.part("close").onclick = () => this.#setOpen(false);
+    opener.onclick = () => this.#setOpen(true);
   }
 
   update(state) {
@@ -26,7 +29,7 @@ export class StoryBar {
     this.#state = state;
     if (stuck || finished) this.pause();
 
-    this.root.hidden = state.length === 0;
+    this.root.hidden = state.length === 0 || !this.opener.hidden;
     this.root.dataset.done = state.done;
     this.root.toggleAttribute("data-busy", state.busy);
     this.part("next").setAttribute("aria-disabled", state.busy);
@@ -43,6 +46,13 @@ export class StoryBar {
 
   pause() {
     this.#setPlaying(false);
+  }
+
+  #setOpen(open) {
+    this.pause();
+    this.root.hidden = !open;
+    this.opener.hidden = open;
+    (open ? this.part("close") : this.opener).focus();
   }
 
   #play() {

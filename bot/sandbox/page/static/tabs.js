@@ -5,9 +5,10 @@ import { showIdentity } from "./identity.js";
 const narrow = matchMedia("(max-width: 1099px)");
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
-// On a narrow screen, one pane shows at a time.
+// Which panes show. Each column shows one of its panes, and on a narrow screen one column shows at a time.
 export class Tabs {
   #entries = [];
+  #inFront = new Map();
   #selected = null;
 
   constructor(list) {
@@ -15,7 +16,8 @@ export class Tabs {
     narrow.onchange = () => this.#draw();
     list.onkeydown = ({ key }) => {
       if (!ARROWS[key]) return;
-      const neighbour = this.#entries.at((this.#entries.indexOf(this.#selected) + ARROWS[key]) % this.#entries.length);
+      const shown = [...this.#inFront.values()];
+      const neighbour = shown.at((shown.indexOf(this.#selected) + ARROWS[key]) % shown.length);
       this.select(neighbour.pane);
       neighbour.tab.focus();
     };
@@ -28,12 +30,19 @@ export class Tabs {
     tab.setAttribute("aria-controls", pane.root.id);
     tab.onclick = () => this.select(pane);
     this.list.append(tab);
-    this.#entries.push({ pane, tab, unread: 0 });
+    const entry = { pane, tab, title: state.title, column: state.column, unread: 0, switches: [] };
+    for (const other of this.#sharing(entry)) {
+      this.#addSwitch(entry, other);
+      this.#addSwitch(other, entry);
+    }
+    this.#entries.push(entry);
+    if (!this.#inFront.has(entry.column)) this.#inFront.set(entry.column, entry);
     this.select(this.#entries[0].pane);
   }
 
   select(pane) {
     this.#selected = this.#entry(pane);
+    this.#inFront.set(this.#selected.column, this.#selected);
     this.#draw();
   }
 
@@ -46,17 +55,40 @@ export class Tabs {
     return this.#entries.find((entry) => entry.pane === pane);
   }
 
+  #sharing({ column }) {
+    return this.#entries.filter((entry) => entry.column === column);
+  }
+
+  #addSwitch(from, to) {
+    const button = fromTemplate("switch");
+    button.querySelector("span").textContent = to.title;
+    button.ariaLabel = `Show ${to.title}`;
+    button.onclick = () => {
+      this.select(to.pane);
+      to.pane.root.querySelector(".switch").focus();
+    };
+    from.pane.root.querySelector("header").append(button);
+    to.switches.push(button);
+  }
+
   #draw() {
     for (const entry of this.#entries) {
       const { pane, tab } = entry;
       const selected = entry === this.#selected;
-      pane.root.hidden = narrow.matches && !selected;
+      tab.hidden = entry !== this.#inFront.get(entry.column);
+      pane.root.hidden = tab.hidden || (narrow.matches && !selected);
       pane.root.setAttribute("role", narrow.matches ? "tabpanel" : "region");
       if (!pane.root.hidden) entry.unread = 0;
       tab.setAttribute("aria-selected", selected);
       tab.tabIndex = selected ? 0 : -1;
-      const badge = tab.querySelector(".badge");
-      Object.assign(badge, { textContent: entry.unread, hidden: !entry.unread, ariaLabel: `${entry.unread} unread` });
+    }
+    for (const entry of this.#entries) {
+      showUnread(entry.tab, this.#sharing(entry).reduce((sum, { unread }) => sum + unread, 0));
+      entry.switches.forEach((button) => showUnread(button, entry.unread));
     }
   }
+}
+
+function showUnread(button, count) {
+  Object.assign(button.querySelector(".badge"), { textContent: count, hidden: !count, ariaLabel: `${count} unread` });
 }
