@@ -20,8 +20,15 @@ from storage.store import Store
 FOLDER = "backups"
 MANIFEST = "backup.json"
 COPIED_FOLDERS = ("models", "lexicon")
-# A backup outlives the two days for which a doubtful message may be kept.
-_LEAVE_OUT = "PRAGMA secure_delete = ON; DELETE FROM doubts; DELETE FROM outbox WHERE kind = 'doubt';"
+# A backup outlives the two days for which a doubtful message may be kept, and the moment for which group talk may.
+# It keeps only where moderators' copies of a doubt are, so that a restore can blank them.
+_LEAVE_OUT = """
+    PRAGMA secure_delete = ON;
+    DELETE FROM doubts;
+    UPDATE outbox SET body = NULL WHERE kind = 'doubt' AND id IN (SELECT post FROM mentions);
+    UPDATE OR REPLACE mentions SET source = 'person:None' WHERE post IN (SELECT id FROM outbox WHERE kind = 'doubt');
+    DELETE FROM inbox WHERE payload NOT NULL;
+"""
 
 
 def back_up(store: Store, now: datetime, target: Path | None = None) -> Path:

@@ -167,10 +167,14 @@ def _data(settings: Settings) -> Iterator[Finding]:
             store.check_soundness()
             failed = {job: details for job, details in problems.current(store).items() if job in HOURS}
             questions = store.history.count()
+            log = store.erasure.log
     except Exception as error:
         yield Finding("FIX", "data", explain(error) or f"{error} If it is damaged, use `carerelay restore`.")
         return
     yield Finding("ok", "data", f"{settings.data.resolve()} holds {questions:,} questions.")
+    if not log.is_whole():
+        remedy = "Mend it from a backup's copy, or an import may bring an erased person back."
+        yield Finding("FIX", "erasures", f"{log.path} has a garbled line. {remedy}")
     for job, details in failed.items():
         yield Finding("FIX", f"daily {job}", f"failed. {details['reason']} The bot tries again hourly, and at start.")
     free = shutil.disk_usage(settings.data).free / 2**30

@@ -1,4 +1,4 @@
-"""After a restore that could not be checked, pings and training are held until a moderator confirms."""
+"""The bot catches up after a restore. After one that could not be checked, it waits for a moderator to confirm."""
 
 from datetime import datetime
 
@@ -6,8 +6,12 @@ from bot.core.audit_log import log_action
 from bot.core.clock import zone_from_name
 from bot.core.context import ReadContext, WriteContext
 from bot.core.outgoing import Line, Message, bold, button
+from bot.core.permissions import is_on_hold
 from bot.core.translation import N_, Translate
-from bot.questions import waves
+from bot.emergencies import alerts
+from bot.matching.live_engines import EngineContext
+from bot.questions import answering, waves
+from storage.restoring import RESTORED_THREADS
 from storage.tables.outbox import MessageKind
 from storage.tables.table import UNCONFIRMED_RESTORE
 
@@ -34,7 +38,7 @@ def request_message(ctx: ReadContext, _: Translate) -> Message:
     return Message(lines, [[button(_("I have checked: carry on"), "confirm-restore", 0)]])
 
 
-def confirm(ctx: WriteContext, moderator: int, _id: int) -> str:
+def confirm(ctx: EngineContext, moderator: int, _id: int) -> str:
     outcome = N_("Confirmed. Pings and training go on.")
     if made_at := ctx.store.notes.get(UNCONFIRMED_RESTORE):
         ctx.store.notes.remove(UNCONFIRMED_RESTORE)
@@ -43,4 +47,27 @@ def confirm(ctx: WriteContext, moderator: int, _id: int) -> str:
         ctx.messenger.rewrite_all(MessageKind.RESTORED, subject, lambda chat: ctx.i18n.translate(outcome, chat))
         for thread in ctx.store.threads.needing_a_doctor():
             waves.restart(ctx, thread)
+        catch_up(ctx)
     return outcome
+
+
+def catch_up(ctx: EngineContext) -> None:
+    """Sets the open questions going again, and brings their messages into line with the restored data."""
+    store = ctx.store
+    if (blanked := store.notes.get(RESTORED_THREADS)) is None or is_on_hold(store):
+        return
+    store.notes.remove(RESTORED_THREADS)
+    ctx.changes.threads |= {number for number in blanked if store.threads.get(number)}
+    for thread in store.threads.all_open():
+        for ping in store.pings.open_in(thread.id):
+            if not ctx.roles.may_help(ping.helper, thread):
+                waves.replace_ping(ctx, ping, "cancelled")
+        for reply in store.replies.of_thread(thread.id):
+            answering.update_delivery(ctx, reply)
+        thread = store.threads[thread.id]
+        # Its answer has been erased or retracted since the backup.
+        if not (thread.needs_doctor or thread.office or store.replies.has_doctors_answer(thread.id)):
+            waves.restart(ctx, thread, with_peers=False)
+        ctx.changes.touch(thread.id)
+    for alert in store.alerts.all_open():
+        alerts.show(ctx, alert)

@@ -11,6 +11,7 @@ from bot.members import role_changes
 from bot.moderation import restore_check
 from bot.questions import answering, closing, waves
 from bot.runtime import problems
+from bot.runtime.imported_entries import follow_imported_entries
 
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
 REMEMBER_UPDATES = timedelta(days=2)
@@ -49,11 +50,13 @@ def _tidy(ctx: WriteContext) -> None:
 
 DEADLINES = (
     alerts.remind_moderators,
+    restore_check.catch_up,
     doubts.drop_old,
     moving.place_overdue,
     answering.remind_clinicians,
     handled.drop_old,
     editing.drop_old_drafts,
+    follow_imported_entries,
     restore_check.ask_moderators,
     role_changes.follow_owner,
     closing.close_idle,

@@ -1,9 +1,10 @@
 """Takes words back from every chat that shows them, and removes a person or a question from every table."""
 
 import json
+from collections.abc import Iterable, Set
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
@@ -12,7 +13,7 @@ from storage.privacy.erasure_log import ErasureLog, fingerprint
 from storage.privacy.owners import NAMING_A_PERSON, ROWS_OF_A_PERSON, ROWS_OF_A_THREAD
 from storage.tables.history import History
 from storage.tables.members import Members
-from storage.tables.outbox import DELETION, Body, Mention, mention
+from storage.tables.outbox import DELETION, Body, Mention, MessageKind, mention
 from storage.tables.vectors import Vectors
 
 ERASED_MARK = "🗑"
@@ -21,13 +22,25 @@ NOTICE: Body = {"lines": [[f"{ERASED_MARK} Erased · 已删除", "plain"]], "sil
 
 _MAY_HAVE_MEDIA = ("replies", "follow_ups", "fragments", "direct_messages")
 _MENTIONING = "id IN (SELECT post FROM mentions WHERE source = ?1)"
+_QUOTING = "id IN (SELECT post FROM mentions)"
+_BEING_EDITED = "(body NOT NULL AND message NOT NULL)"
 # The bot writes these afresh when their thread or their alert next changes.
 _KEPT_UP_TO_DATE = "(thread NOT NULL OR kind = 'alert')"
+# A record that was made for a sender in a Telegram export, and has nothing left but their id.
+_ONLY_AN_ID = """source = 'chat' AND role = 'patient' AND telegram_id NOT IN (SELECT id FROM people)
+    AND NOT EXISTS (SELECT 1 FROM questions WHERE author = ?1)
+    AND NOT EXISTS (SELECT 1 FROM answers WHERE author = ?1)"""
 _OWN_BUSINESS = """
     (coalesce(thread IN (SELECT id FROM threads WHERE asker = ?1), false) AND kind NOT IN ('brief', 'scores'))
     OR kind IN ('advice', 'to-moderator', 'file', 'erased')
     OR (kind IN ('direct', 'media') AND id IN (
         SELECT post FROM mentions JOIN alerts ON source = 'alert:' || alerts.id WHERE person = ?1))"""
+
+
+class Repeated(NamedTuple):
+    people: int
+    threads: set[int]
+    """Those whose messages have to be written again."""
 
 
 class Erasure:
@@ -43,33 +56,43 @@ class Erasure:
         self.log.record("telegram", person, now)
         if member := self._members.of_person(person):
             self.log.record("member", member.id, now)
-        return self.erase_person(person)
+        return self._erase_person(person)
 
-    def repeat_since(self, moment: datetime) -> int:
-        """Repeats the erasures since `moment` in a database copied then. Returns how many people it still held."""
-        later = {mark for mark, at in self.log.read().items() if at >= moment}
-        columns = [*ROWS_OF_A_PERSON.items(), *NAMING_A_PERSON, ("members", "telegram_id"), ("inbox", "sender")]
-        known = self._column(" UNION ".join(f"SELECT {column} FROM {table}" for table, column in columns))
-        people = [person for person in known if fingerprint("telegram", person) in later]
+    def repeat(self, fingerprints: Set[str], unlogged: Iterable[int], now: datetime) -> Repeated:
+        """Erases from a backup the people with these fingerprints, and others whom the log may have lost."""
+        columns = [*ROWS_OF_A_PERSON.items(), *NAMING_A_PERSON, ("members", "telegram_id"), ("outbox", "chat")]
+        known = self._column(
+            " UNION ".join(f"SELECT {column} FROM {table}" for table, column in columns)
+            + " UNION SELECT CAST(substr(source, 8) AS INTEGER) FROM mentions WHERE source GLOB 'person:*'"
+        )
+        people = {person for person in known if fingerprint("telegram", person) in fingerprints}
+        threads: set[int] = set()
+        for person in (lost := set(unlogged) - people):
+            threads |= self.forget(person, now)
         for person in people:
-            self._run("UPDATE inbox SET payload = NULL, sender = NULL WHERE sender = ?1", person)
-            self.erase_person(person)
-        members = [id for id in self._column("SELECT id FROM members") if fingerprint("member", id) in later]
+            threads |= self._erase_person(person)
+        members = [id for id in self._column("SELECT id FROM members") if fingerprint("member", id) in fingerprints]
         for id in members:
-            self._erase_member(id)
-        return len(people) + len(members)
+            threads |= self._erase_member(id)
+        return Repeated(len(people) + len(lost) + len(members), threads)
 
-    def erase_person(self, person: int) -> set[int]:
+    def _erase_person(self, person: int) -> set[int]:
         threads = set(self._column("SELECT thread FROM replies WHERE sender = ?1", person))
         threads.update(self._column("SELECT thread FROM pings WHERE helper = ?1", person))
         if member := self._members.of_person(person):
             threads |= self._erase_member(member.id)
+        # An import may have moved the member record from the account that asked these.
+        for question in self._column("SELECT question FROM threads WHERE asker = ?1", person):
+            threads |= self.erase_question(question)
         for alert in self._column("SELECT id FROM alerts WHERE person = ?1", person):
             self.erase_alert(alert)
         threads |= self._take_back_mentions(mention("person", person))
         # What they were shown of others goes too, since nothing will be left to take it back by.
-        self._erase_posts("chat = ?1 AND (thread NOT NULL OR id IN (SELECT post FROM mentions))", person)
-        self._run("DELETE FROM outbox WHERE chat = ?1 AND (kind != 'erased' OR message IS NULL)", person)
+        self._erase_posts(f"chat = ?1 AND (thread NOT NULL OR {_QUOTING} OR {_BEING_EDITED})", person)
+        self._run(
+            "DELETE FROM outbox WHERE chat = ?1 AND kind != 'farewell' AND (kind != 'erased' OR message IS NULL)",
+            person,
+        )
         # Talk that a flood put off would otherwise be stored afresh after this.
         self._run(
             "UPDATE inbox SET payload = NULL, sender = NULL WHERE payload NOT NULL AND plain AND sender = ?1", person
@@ -91,6 +114,8 @@ class Erasure:
         self._vectors.forget([question.full_text, question.title, question.text, *(a.text for a in question.answers)])
         self._run("DELETE FROM answers WHERE question = ?1", id)
         self._run("DELETE FROM questions WHERE id = ?1", id)
+        for author in filter(None, {question.author, *(answer.author for answer in question.answers)}):
+            self._run(f"DELETE FROM members WHERE id = ?1 AND {_ONLY_AN_ID}", author)
         return self._take_back_mentions(mention("question", id))
 
     def erase_alert(self, id: int) -> None:
@@ -109,8 +134,18 @@ class Erasure:
         self._erase_posts(f"chat = ?1 AND {others} AND NOT ({_OWN_BUSINESS})", reader)
         self._run(
             f"""UPDATE outbox SET body = NULL
-                WHERE chat = ?1 AND body NOT NULL AND NOT edit_only AND NOT ({_OWN_BUSINESS})""",
+                WHERE chat = ?1 AND body NOT NULL AND message IS NULL AND NOT edit_only AND NOT ({_OWN_BUSINESS})""",
             reader,
+        )
+
+    def take_back_doubts(self) -> None:
+        """Blanks moderators' copies of doubtful messages, which a backup does not hold."""
+        self._erase_posts(f"kind = ?1 AND {_QUOTING}", MessageKind.DOUBT)
+
+    def take_back_orphans(self, before: datetime) -> None:
+        """Blanks the old messages that quote something that a restore has lost."""
+        self._erase_posts(
+            f"kind IN ('orphan', 'media') AND subject = 0 AND {_QUOTING} AND written_at < ?1", before.isoformat()
         )
 
     def _erase_member(self, id: str) -> set[int]:

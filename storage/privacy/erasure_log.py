@@ -32,15 +32,22 @@ class ErasureLog:
 
     def read(self) -> dict[str, datetime]:
         """Returns the latest erasure of each fingerprint. Garbled lines are passed over."""
-        return {mark: at for at, mark in sorted(filter(None, map(_entry, self._lines())))}
+        return {mark: at for at, mark in sorted(self._entries())}
 
     def is_whole(self) -> bool:
         return all(map(_entry, self._lines()))
 
-    def merge(self, other: "ErasureLog") -> None:
-        """Takes in another log's entries, and leaves out whatever is garbled in either."""
-        entries = sorted(set(filter(None, map(_entry, self._lines() + other._lines()))))
-        self.path.write_text("".join(f"\n{at.isoformat()} {mark}" for at, mark in entries))
+    def since(self, moment: datetime) -> set[str]:
+        return {mark for at, mark in self._entries() if at >= moment}
+
+    def merge(self, other: "ErasureLog") -> set[str]:
+        """Takes in another log's entries, less whatever is garbled in either. Returns the new ones' fingerprints."""
+        own, others = self._entries(), other._entries()
+        self.path.write_text("".join(f"\n{at.isoformat()} {mark}" for at, mark in sorted(own | others)))
+        return {mark for _, mark in others - own}
+
+    def _entries(self) -> set[tuple[datetime, str]]:
+        return set(filter(None, map(_entry, self._lines())))
 
     def _lines(self) -> list[str]:
         text = self.path.read_text(encoding="ascii", errors="replace") if self.path.exists() else ""

@@ -34,8 +34,15 @@ INSERT OR IGNORE INTO mentions
         WHERE kind IN ('alert', 'to-moderator') AND taken_by > 0;
 DROP TABLE quotations;
 
--- When retention first saw a question that has no thread here, such as one from a Telegram export.
+-- These held the ids of people who had been erased.
+DELETE FROM outbox WHERE chat > 0 AND chat NOT IN (SELECT id FROM people) AND body IS NULL
+    AND id NOT IN (SELECT post FROM mentions);
+
+-- When a question from Telegram that has no thread here was imported. Earlier ones count from now.
 ALTER TABLE questions ADD kept_since MOMENT TEXT;
+UPDATE questions SET kept_since = strftime('%Y-%m-%dT%H:%M:%S+00:00')
+    WHERE source != 'import' AND id NOT IN (SELECT question FROM threads);
 CREATE INDEX questions_from_telegram ON questions (kept_since) WHERE source != 'import';
 ALTER TABLE alerts ADD taken_at MOMENT TEXT;
 ALTER TABLE alerts ADD closed_at MOMENT TEXT;
+UPDATE alerts SET closed_at = coalesce(raised_at, strftime('%Y-%m-%dT%H:%M:%S+00:00')) WHERE closed;

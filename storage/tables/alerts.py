@@ -77,12 +77,15 @@ class Alerts(Table[Alert]):
     def of_thread(self, thread: int) -> list[Alert]:
         return self._where("thread = ?", thread)
 
-    def expired(self, now: datetime, before: datetime, count: int) -> list[Alert]:
-        """Returns those about no question that were closed before a moment. One with no date is counted from `now`."""
-        self._database.execute(
-            "UPDATE alerts SET closed_at = coalesce(raised_at, ?) WHERE closed AND closed_at IS NULL", [now]
+    def expired(self, before: datetime, count: int) -> list[Alert]:
+        """Returns those that were closed before a moment and have no question to go with, or taken and silent since."""
+        return self._where(
+            """iif(closed, thread IS NULL AND closed_at < ?1,
+                   taken_by NOT NULL AND taken_at < ?1 AND coalesce(announced_at < ?1, true)
+                   AND NOT EXISTS (SELECT 1 FROM direct_messages WHERE alert = alerts.id AND sent_at >= ?1))""",
+            before,
+            order=f"id LIMIT {count:d}",
         )
-        return self._where("thread IS NULL AND closed_at < ?", before, order=f"id LIMIT {count:d}")
 
     def due(self, now: datetime) -> list[Alert]:
         return self._where("NOT closed AND remind_at <= ?", now)

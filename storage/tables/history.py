@@ -56,17 +56,12 @@ class History:
     def is_private(self, id: str) -> bool:
         return bool(self._database.table("questions").count_where("id = ? AND private", [id]))
 
-    def expired_imports(self, now: datetime, before: datetime, count: int) -> list[str]:
-        """Returns the questions from Telegram that have no thread here, and have been kept since before a moment.
-
-        Each is counted from the first time that this sees it, which is within a day of its import or an upgrade.
-        """
-        from_telegram = "source != 'import' AND id NOT IN (SELECT question FROM threads)"
-        self._database.execute(
-            f"UPDATE questions SET kept_since = ? WHERE kept_since IS NULL AND {from_telegram}", [now]
-        )
+    def expired_imports(self, before: datetime, count: int) -> list[str]:
+        """Returns the questions from Telegram that have no thread here, and have been kept since before a moment."""
         rows = self._database.execute(
-            f"SELECT id FROM questions WHERE {from_telegram} AND kept_since < ? LIMIT ?", [before, count]
+            """SELECT id FROM questions
+               WHERE source != 'import' AND kept_since < ? AND id NOT IN (SELECT question FROM threads) LIMIT ?""",
+            [before, count],
         )
         return [id for (id,) in rows]
 

@@ -140,7 +140,10 @@ class Post(Row):
 
 # After a restore that could not be checked, nothing goes to a helper but what takes something back.
 _HELD = f"""NOT edit_only AND EXISTS (SELECT 1 FROM notes WHERE name = '{UNCONFIRMED_RESTORE}')
-    AND (kind IN ('ping', 'follow-up', 'queue', 'held') OR (kind = 'media' AND chat IN (SELECT helper FROM pings)))"""
+    AND (kind IN ('ping', 'follow-up', 'queue', 'held') OR (kind = 'media'
+        AND chat IN (SELECT helper FROM pings WHERE thread = outbox.thread)
+        AND NOT EXISTS (SELECT 1 FROM mentions WHERE post = outbox.id AND source GLOB 'alert:*')))"""
+_WAITING = f"body IS NOT NULL AND NOT failed AND NOT ({_HELD})"
 # Once these are out there is nothing more to edit, and their rows would keep the id of somebody who was erased.
 _LAST_WORDS = "kind IN ('erased', 'farewell')"
 
@@ -196,22 +199,23 @@ class Outbox(Table[Post]):
         turn = "priority, message IS NOT NULL, id"
         return self._where(
             f"""id IN (SELECT first_value(id) OVER (PARTITION BY chat ORDER BY {turn}) FROM outbox
-                       WHERE body IS NOT NULL AND NOT failed AND coalesce(retry_at <= ?, true) AND NOT ({_HELD}))""",
+                       WHERE {_WAITING} AND coalesce(retry_at <= ?, true))""",
             now,
             order=turn,
         )
 
     def count_waiting(self) -> int:
-        return self._table.count_where("body IS NOT NULL AND NOT failed")
+        return self._table.count_where(_WAITING)
 
     def oldest_waiting(self) -> datetime | None:
-        post = self._first("body IS NOT NULL AND NOT failed", order="written_at")
+        post = self._first(_WAITING, order="written_at")
         return post.written_at if post else None
 
     def drop_failed(self, before: datetime) -> None:
-        """Drops old refused messages. A chat that stays closed must not keep other people's words here for ever."""
+        """Drops old messages that never went out. An edit waits however long it takes, since it may take words back."""
         self._database.execute(
-            "UPDATE outbox SET body = NULL WHERE body NOT NULL AND failed AND written_at < ?", [before]
+            "UPDATE outbox SET body = NULL WHERE body NOT NULL AND failed AND message IS NULL AND written_at < ?",
+            [before],
         )
         is_to_nobody = "chat > 0 AND chat NOT IN (SELECT id FROM people)"
         self._database.execute(

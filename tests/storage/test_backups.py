@@ -7,6 +7,7 @@ from bot.core.clock import wall_clock
 from engines.errors import CareRelayError
 from engines.records import Member
 from storage import backups
+from storage.privacy.erasure_log import fingerprint
 from storage.restoring import restore
 from storage.store import Store
 from tests.bot.community import HEART, SKIN, newest
@@ -48,7 +49,8 @@ async def test_the_commands_restore_over_a_ruined_database_but_not_under_a_runni
     await c.stop()
     c.store.close()
     (c.store.folder / "carerelay.db").write_bytes(b"ruined" * 1000)
-    assert carerelay("restore", "copy.zip").returncode == 0
+    restored = carerelay("restore", "copy.zip")
+    assert restored.returncode == 0 and "pings and training are held until a moderator confirms" in restored.stdout
     assert carerelay("status", "--json").records[0]["counts"]["questions"] == 1
 
 
@@ -103,3 +105,15 @@ def test_old_backups_go_but_never_the_last(store):
     paths = [backups.back_up(store, wall_clock() + timedelta(days=day)) for day in range(2)]
     backups.remove_older(store.folder, wall_clock() + timedelta(days=1))
     assert [path.exists() for path in paths] == [False, True]
+
+
+def test_a_garbled_line_in_the_erasure_log_hides_no_other_and_doctor_says_so(store, carerelay, tmp_path):
+    log, now = store.erasure.log, wall_clock()
+    log.record("telegram", 1, now)
+    with log.path.open("ab") as file:
+        file.write(b"\n\xff\x00rot\n2027-01-04 " + b"f" * 64 + b"\n2027-01-04T12:00:00+00:00 cu")
+    log.record("telegram", 2, now)
+    assert log.read() == {fingerprint("telegram", person): now for person in (1, 2)}
+    (tmp_path / "roster.csv").write_text("id,role,telegram_id\np1,patient,2\n")
+    assert carerelay("import", "roster.csv").returncode == 0
+    assert store.members.count() == 0 and "erasures.log has a garbled line" in carerelay("doctor").stdout

@@ -69,7 +69,7 @@ async def test_members_only_turns_outsiders_away_but_not_their_emergencies(c):
 
 async def test_when_telegram_will_not_say_who_is_a_member_the_question_goes_through(c):
     await c.set("Only group members", "yes")
-    c.sandbox.fail("getChatMember", status=400)
+    c.sandbox.fail("getChatMember", status=502)
     await c.say(c.sandbox.person("Stoat"), SKIN)
     assert c.store.history.count() == 1
 
