@@ -29,7 +29,7 @@ def _what(request: ConsoleRequest, action: ModeratorAction) -> str:
     store = request.ctx.store
     person = store.people.get(action.person or 0)
     member = store.members.get(action.member)
-    whom = person.name if person else member and (member.name or member.id)
+    whom = person.name if person else (member.name or member.id) if member else ""
     parts = [request.translate(ACTION_NAMES[action.action]), whom, action.detail and _detail(request, action)]
     return " · ".join(filter(None, parts))
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.console.conversation import with_receipts
 from bot.console.masking import question_words
 from bot.console.request import PAGE_SIZE, ConsoleRequest, Page
 from bot.core.permissions import is_on_hold
@@ -36,7 +37,7 @@ def _row(request: ConsoleRequest, item: WorkItem) -> dict[str, Any]:
     assert subject
     row = vars(item) | {"key": f"{type(subject).__name__.lower()}-{subject.id}"}
     if item.alert:
-        return row | {"conversation": store.direct_messages.of_alert(item.alert.id)}
+        return row | {"conversation": with_receipts(store, store.direct_messages.of_alert(item.alert.id))}
     if item.application:
         details = list(approving.replies_in(ctx, item.application, _))
         return row | {"title": approving.title_of(item.application, _), "details": details}

@@ -108,7 +108,7 @@ class Console:
         def draw(ctx: EngineContext) -> str:
             tag = ctx.i18n.language_of(link.moderator) if link else request.headers.get("Accept-Language", "")[:2]
             shown = {"open": link is not None, "lost_form": request.path.startswith("/do/"), "page_id": _page_id()}
-            return render("door", ctx.i18n.catalogues.translator(tag), language=tag or "en", **shown)
+            return render("door", ctx.i18n.catalogues.translator(tag), None, language=tag or "en", **shown)
 
         return _html(await self._reader.read(draw), 200 if link else 401)
 

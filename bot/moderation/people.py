@@ -76,7 +76,7 @@ def options(ctx: ReadContext, person: Account, moderator: int) -> dict[str, str]
     """Returns the actions that a moderator can take on someone now, with their labels."""
     member = ctx.store.members.of_person(person.id)
     helping = ctx.roles.role_of(person.id)
-    found = {}
+    found: dict[str, str] = {}
     if member and member.role != "patient" and not helping and not ctx.store.people.is_banned(person.id):
         found |= {"reinstate": N_("Reinstate")} if revocation_of(ctx.store, person.id) else {"approve": N_("Approve")}
     if helping:

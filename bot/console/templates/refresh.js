@@ -12,6 +12,8 @@ function patch(shown, fresh) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
   }
+  // It must stay the same, or a second click on a slow form would count as a new action.
+  if (shown.getAttribute("name") === "page_id") return;
   for (const name of shown.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && name !== "open") shown.removeAttribute(name);
   }

@@ -31,8 +31,10 @@ async def test_markup_in_every_field_stays_text_and_every_page_fits_a_phone(c, c
     add_doubt(c, MARKUP)
     await c.say(doctor, "/wake on")
     await console.set_viewport_size(PHONE)
+    await visit(c, console, "/overview")
+    assert await console.locator("img, script").count() == 0
     paths = ["/", "/threads/1", f"/questions?q={MARKUP}", "/questions/2", "/people", f"/people/departments?id={MARKUP}"]
-    for path in [*paths, "/departments", "/library", "/rota", "/overview", "/log"]:
+    for path in [*paths, "/departments", "/library", "/rota", "/log"]:
         await visit(c, console, path)
         await expect(console.get_by_role("main")).to_contain_text(MARKUP)
         assert await console.locator("img, main script").count() == 0

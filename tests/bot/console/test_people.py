@@ -85,7 +85,7 @@ async def test_a_clinicians_departments_are_changed_and_the_log_forgets_them_whe
     await c.ask(HEART)
     assert pinged([doctor], HEART)
     with c.store.transaction():
-        c.store.erasure.erase_person(doctor.id)
+        c.store.erasure.forget(doctor.id, c.now())
     assert [(one.person, one.member) for one in logged(c, "set-departments")] == [(None, None)]
 
 

@@ -1,10 +1,12 @@
+import asyncio
+
 from playwright.async_api import expect
 
 from tests.bot.community import EMERGENCY, having
-from tests.bot.console.visiting import click, link_for, logged, sign_in, visit
+from tests.bot.console.visiting import click, link_for, logged, refresh, sign_in, visit
 
 
-async def double_click(c, page, name):
+async def double_click(c, page, name, meanwhile=lambda: asyncio.sleep(0)):
     """Sends a form twice. As in a double click, the browser never sees the first response."""
     button = page.get_by_role("button", name=name, exact=True)
     cookies = await page.context.cookies()
@@ -12,6 +14,7 @@ async def double_click(c, page, name):
     await page.request.post(address, form=fields, max_redirects=0)
     await page.context.clear_cookies()
     await page.context.add_cookies(cookies)
+    await meanwhile()
     async with page.expect_navigation():
         await button.click()
     await c.settle()
@@ -23,7 +26,12 @@ async def test_a_double_click_takes_an_emergency_and_sends_a_message_once(c, scr
     await double_click(c, screen, "Take this")
     await expect(screen.get_by_role("status")).to_have_text("It is yours.")
     await screen.get_by_label("Write to them").fill("Are you there?")
-    await double_click(c, screen, "Send")
+
+    async def let_it_refresh():
+        await refresh(screen)
+        await expect(screen.get_by_role("listitem")).to_contain_text("Are you there?")
+
+    await double_click(c, screen, "Send", let_it_refresh)
     assert len(having(c.patient, "Are you there?")) == 1 and len(logged(c, "take-alert")) == 1
 
     await screen.get_by_label("Write to them").fill("Are you there?")

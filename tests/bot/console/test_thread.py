@@ -1,3 +1,5 @@
+import pytest
+from playwright.async_api import TimeoutError as PlaywrightTimeout
 from playwright.async_api import expect
 
 from bot.console.rendering import marked
@@ -52,6 +54,24 @@ async def test_hide_asks_first_keeps_the_words_for_moderators_and_can_be_undone(
         assert not having(c.patient, "Avoid soap.")
         await click(c, screen, undo)
         assert having(c.patient, "Avoid soap.")
+
+
+async def test_the_page_behind_a_dialog_takes_no_clicks(c, screen):
+    await hold_answer(c)
+    await visit(c, screen, "/threads/1")
+    await screen.get_by_role("button", name="Reject").click()
+    with pytest.raises(PlaywrightTimeout, match="intercepts pointer events"):
+        await screen.get_by_role("button", name="Sign out").click(timeout=2000)
+
+
+async def test_a_message_that_did_not_arrive_is_marked(c, console):
+    await c.ask(private=True)
+    c.patient.block()
+    await visit(c, console, "/threads/1")
+    await console.get_by_label("Message asker").fill("How are you now?")
+    await click(c, console, "Send")
+    await console.reload()
+    await expect(console.get_by_role("list", name="Conversation")).to_contain_text("Not delivered.")
 
 
 async def test_close_asks_first_and_can_be_undone(c, screen):
