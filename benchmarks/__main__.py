@@ -23,6 +23,7 @@ from benchmarks.flood import first_look_misses, time_flood
 from benchmarks.goals import HEADING, Figure
 from benchmarks.harness import SERVE, running, until_quiet
 from benchmarks.importing import time_import
+from benchmarks.library_chat import time_library
 from benchmarks.public_sets import mixed_community, read_records, short_questions, text_of
 from benchmarks.serving import Clinic, reply_figure, time_plain_bot, time_start, time_training
 from benchmarks.synthetic import grow
@@ -45,6 +46,8 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
     for figure in (*time_import(data / "osm-help/train.jsonl.gz", scratch), *first_look_misses(resources, cases)):
         yield figure
     async for figure in time_advice(scratch):
+        yield figure
+    async for figure in time_library(data, scratch, resources):
         yield figure
     plain = await time_plain_bot(scratch, iter(texts), talk)
 

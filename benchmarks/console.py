@@ -18,10 +18,11 @@ REPORT_PAGES = (
     *(f"/report?month={_TODAY - timedelta(days=31):%Y-%m}", f"/report?from={_TODAY - timedelta(days=365)}"),
     *("/report?from=2000-01-01", "/report.csv?from=2000-01-01", "/report/emergencies?from=2000-01-01"),
 )
-PAGES = (
-    *("/", "/threads/{thread}", "/questions/1", *REPORT_PAGES),
-    *("/people", "/people?q=absent-word", "/log", "/models"),
+MODERATING_PAGES = (
+    *("/", "/threads/{thread}", "/people", "/people?q=absent-word", "/people/departments?id=synthetic-doctor-0"),
+    *("/departments", "/library", "/library?q=absent-word", "/rota", "/models", "/log"),
 )
+PAGES = (*MODERATING_PAGES, "/questions/1", *REPORT_PAGES)
 
 
 async def time_pages(clinic: Clinic, pages: Sequence[str] = PAGES) -> dict[str, float]:

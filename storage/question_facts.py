@@ -39,14 +39,12 @@ class Labels:
         return Labels(self.codes[chosen], self.code_of)
 
     def are(self, *names: str) -> Mask:
-        wanted = np.zeros(len(self.code_of), bool)
-        wanted[[self.code_of[name] for name in names if name in self.code_of]] = True
-        return wanted[self.codes]
+        return np.isin(self.codes, [self.code_of[name] for name in names if name in self.code_of], kind="sort")
 
     def commonest(self, most: int) -> dict[str, int]:
         """Returns the commonest names with their counts, largest first. Ties are in the names' order."""
         counts = np.bincount(self.codes, minlength=1)
-        least = max(1, np.sort(counts)[-most:][0])
+        least = min(np.sort(counts[counts > 0])[-most:], default=1)
         names = list(self.code_of)
         ranked = sorted((-int(counts[code]), names[code]) for code in np.flatnonzero(counts >= least))
         return {name: -negated for negated, name in ranked[:most]}

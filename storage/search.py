@@ -22,6 +22,8 @@ DepartmentNames = Mapping[str, Collection[str]]
 _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BETWEEN_WORDS = re.compile(r"""[\s\0,;:!?"()。、،؛؟“”„«»「」『』【】《》·]+""")
+# SQLite lowers ASCII several times as fast as Python is called.
+_FOLDED_DETAILS = "iif(length(details) = length(CAST(details AS BLOB)), lower(details), fold(details))"
 _NUMBER = re.compile(r"#([0-9]{1,16})")
 
 
@@ -103,21 +105,19 @@ def find_helpers(
     conditions = ["true"]
     parameters: list[str] = []
     for word in words_of(query):
-        spellings = {one for name, stored in departments.items() if word in fold(name) for one in stored}
-        patterns = [_anywhere(one) for one in (word, *(f'"{fold(spelling)}"' for spelling in sorted(spellings)))]
-        # SQLite lowers ASCII several times as fast as Python is called.
-        folded = "iif(length(details) = length(CAST(details AS BLOB)), lower(details), fold(details))"
-        conditions.append(f"({' OR '.join([f'{folded} GLOB ?'] * len(patterns))})")
-        parameters += patterns
+        spellings = sorted({one for name, stored in departments.items() if word in fold(name) for one in stored})
+        conditions.append(f"({_FOLDED_DETAILS} GLOB ? {'OR departments LIKE ? ' * len(spellings)})")
+        parameters += [_anywhere(word), *(f'%"{spelling}"%' for spelling in spellings)]
     rows = database.execute(
         f"""SELECT member, person FROM (
                 SELECT id AS member, telegram_id AS person, coalesce(nullif(name, ''), id) AS name,
-                       printf('%s %s %s %s', coalesce(nullif(name, ''), id), title, conditions,
-                           iif(role = 'doctor' AND departments = '[]', '"{GENERAL}"', departments)) AS details
+                       coalesce(nullif(name, ''), id) || ' ' || title || conditions AS details,
+                       iif(role = 'doctor' AND departments = '[]', '"{GENERAL}"', departments) AS departments
                 FROM members WHERE role IN ('doctor', 'peer')
                 UNION ALL
-                SELECT NULL, id, name, name FROM people WHERE (moderator OR id = {owner or 0:d})
+                SELECT NULL, id, name, name, '' FROM people WHERE (moderator OR id = {owner or 0:d})
                     AND id NOT IN (SELECT telegram_id FROM members WHERE role != 'patient' AND telegram_id NOT NULL)
+                LIMIT -1 OFFSET 0 -- Keeps SQLite from working out `details` again for each use.
             ) WHERE {" AND ".join(conditions)} ORDER BY person IS NULL, name LIMIT {count:d} OFFSET {skip:d}""",
         parameters,
     )

@@ -9,7 +9,6 @@ import numpy as np
 from babel import Locale
 
 from bot.console.indexing import UNKNOWN_LANGUAGE
-from bot.console.report_privacy import showable
 from bot.console.request import ConsoleRequest
 from bot.core.translation import N_
 from engines.arrays import Array, Indices, Mask
@@ -28,9 +27,23 @@ OUTCOMES = {
 
 @dataclass(frozen=True)
 class Column:
+    """The labels of some questions. A question may have several, or none."""
+
     labels: Labels
     questions: Indices
     """The position of each label's question."""
+    askers: Array
+    """Of each question."""
+
+    @classmethod
+    def one_each(cls, labels: Labels, askers: Array) -> "Column":
+        return cls(labels, np.arange(len(askers)), askers)
+
+    def having(self, entries: Mask) -> Mask:
+        """Returns which questions have any of some labels."""
+        chosen = np.zeros(len(self.askers), bool)
+        chosen[self.questions[entries]] = True
+        return chosen
 
 
 @dataclass(frozen=True)
@@ -45,9 +58,6 @@ class Breakdown:
     """Its labels in order, if they are always the same."""
     names_hidden: bool = False
     """Whether the report names a label whose count is hidden. A rare subject or language would point to a person."""
-
-    def showable(self, column: Column, facts: Facts) -> dict[str, int]:
-        return showable(column.labels, facts.asker[column.questions], self.most)
 
 
 def asked_between(facts: Facts, start: datetime | None, end: datetime | None) -> Mask:
@@ -71,30 +81,26 @@ def median(minutes: Array) -> float | None:
     return float(np.median(known)) if len(known) else None
 
 
-def _one_each(labels: Labels) -> Column:
-    return Column(labels, np.arange(len(labels.codes)))
-
-
 def _outcomes(request: ConsoleRequest, facts: Facts) -> Column:
     is_in_time = facts.clinician_minutes <= 60 * request.ctx.policy.answer_goal_hours
-    return _one_each(facts.outcome.replaced(facts.outcome.are("clinician") & is_in_time, "in-goal"))
+    return Column.one_each(facts.outcome.replaced(facts.outcome.are("clinician") & is_in_time, "in-goal"), facts.asker)
 
 
 def _departments(request: ConsoleRequest, facts: Facts) -> Column:
     directory = request.ctx.departments
-    return _one_each(facts.department.renamed(lambda spelling: directory.find(spelling) or spelling))
+    return Column.one_each(facts.department.renamed(lambda spelling: directory.find(spelling) or spelling), facts.asker)
 
 
 def _languages(_request: ConsoleRequest, facts: Facts) -> Column:
-    return _one_each(facts.language)
+    return Column.one_each(facts.language, facts.asker)
 
 
 def _subjects(_request: ConsoleRequest, facts: Facts) -> Column:
-    return _one_each(facts.subject)
+    return Column.one_each(facts.subject, facts.asker)
 
 
 def _volunteers(_request: ConsoleRequest, facts: Facts) -> Column:
-    return Column(facts.volunteer, facts.answered)
+    return Column(facts.volunteer, facts.answered, facts.asker)
 
 
 def _outcome_caption(request: ConsoleRequest, outcome: str) -> str:

@@ -24,14 +24,22 @@ HOLD_SECONDS = 0.03
 """For how long a batch keeps the bot from writing."""
 SECONDS_BETWEEN_BATCHES = 0.06
 SECONDS_BETWEEN_ROUNDS = 5
+MOST_WAITED_FOR = 500
 UNKNOWN_LANGUAGE = "und"
 NO_VOLUNTEER = "0"
 
 
 def current_facts(ctx: EngineContext) -> Facts:
-    """Returns the facts of every question, but for any that a large import has left in the queue."""
-    index_batch(ctx.store, ctx.engines.lexicon)
+    """Returns the facts of every question that is not in the `backlog`."""
+    while not backlog(ctx) and index_batch(ctx.store, ctx.engines.lexicon):
+        pass
     return ctx.store.question_index.facts()
+
+
+def backlog(ctx: EngineContext) -> int:
+    """Returns how many questions are queued, if they are too many for a page to wait for, and otherwise 0."""
+    queued = ctx.store.question_index.count_queued()
+    return queued if queued > MOST_WAITED_FOR else 0
 
 
 def index_batch(store: Store, lexicon: Lexicon) -> bool:

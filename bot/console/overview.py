@@ -5,7 +5,7 @@ from datetime import timedelta
 import numpy as np
 
 from bot.console.breakdowns import BREAKDOWNS, health_questions, helped, median, volunteer_name
-from bot.console.indexing import NO_VOLUNTEER, current_facts
+from bot.console.indexing import NO_VOLUNTEER, backlog, current_facts
 from bot.console.request import ConsoleRequest, Page
 from bot.core.translation import N_
 from storage.question_facts import Facts
@@ -37,7 +37,7 @@ def overview_page(request: ConsoleRequest) -> Page:
     return "overview", {
         "periods": PERIODS,
         "period": period,
-        "unindexed": ctx.store.question_index.count_queued(),
+        "unindexed": backlog(ctx),
         "count": len(facts),
         "open": facts.state.are("open").sum(),
         "answered": helped(facts).sum() / max(len(facts), 1),

@@ -6,9 +6,10 @@ from datetime import date
 
 import numpy as np
 
-from bot.console.breakdowns import BREAKDOWNS, Column, asked_between, helped
+from bot.console.breakdowns import BREAKDOWNS, asked_between, helped
 from bot.console.indexing import current_facts
 from bot.console.report_period import YEARS, Period, day_in
+from bot.console.report_privacy import showable
 from bot.console.request import ConsoleRequest
 from bot.core.clock import zone_from_name
 from bot.core.translation import N_
@@ -49,10 +50,10 @@ def matching_rows(request: ConsoleRequest) -> Array:
     if breakdown := BREAKDOWNS.get(request.text("others")):
         facts = facts.where(chosen)
         column = breakdown.column(request, facts)
-        chosen = _having(facts, column, ~column.labels.are(*breakdown.showable(column, facts)))
+        chosen = column.having(~column.labels.are(*showable(column, breakdown.most)))
     for name, label in chosen_labels(request).items():
         column = BREAKDOWNS[name].column(request, facts)
-        chosen &= _having(facts, column, column.labels.are(label))
+        chosen &= column.having(column.labels.are(label))
     if query := request.text("q"):
         chosen &= np.isin(facts.id, matching_questions(request.ctx.store.database, query, department_names(request)))
     rows: Array = facts.row[chosen]
@@ -79,9 +80,3 @@ def _in_period(request: ConsoleRequest, facts: Facts) -> Mask:
     zone = zone_from_name(request.ctx.policy.time_zone)
     period = Period(first or date(YEARS[0], 1, 1), last or date(YEARS[-1], 12, 31), zone)
     return asked_between(facts, period.start, period.end)
-
-
-def _having(facts: Facts, column: Column, entries: Mask) -> Mask:
-    chosen = np.zeros(len(facts), bool)
-    chosen[column.questions[entries]] = True
-    return chosen

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.console.breakdowns import BREAKDOWNS
+from bot.console.indexing import backlog
 from bot.console.masking import readable_words
 from bot.console.question_filters import FIELDS, SUBSETS, chosen_labels, matching_rows
 from bot.console.request import ConsoleRequest, Page
 from bot.console.results import ResultPage
-from bot.console.spreadsheet import Cell
+from bot.console.spreadsheet import Cell, refuse_if_incomplete
 from bot.core.translation import N_
 from bot.questions.messages.card import CLOSED
 from engines.arrays import Array
@@ -31,7 +32,7 @@ def search_page(request: ConsoleRequest) -> Page:
         "departments": request.ctx.departments.ids,
         "subsets": SUBSETS,
         "states": STATES,
-        "unindexed": request.ctx.store.question_index.count_queued(),
+        "unindexed": backlog(request.ctx),
     }
 
 
@@ -48,6 +49,7 @@ def imported_page(request: ConsoleRequest) -> Page:
 def spreadsheet(request: ConsoleRequest) -> Iterator[list[list[Cell]]]:
     """Yields the heading, and then the results in batches."""
     rows = matching_rows(request)
+    refuse_if_incomplete(request)
     yield [list(COLUMNS)]
     for start in range(0, len(rows), ROWS_AT_ONCE):
         yield [_cells(one) for one in _readable(request.ctx.store, rows[start : start + ROWS_AT_ONCE])]

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.console.breakdowns import BREAKDOWNS
-from bot.console.indexing import current_facts
+from bot.console.indexing import backlog, current_facts
 from bot.console.report_emergencies import EMERGENCY_BREAKDOWNS
 from bot.console.report_figures import Figure, PeriodFigures
 from bot.console.report_period import DAY, Period, chosen_period
 from bot.console.request import ConsoleRequest, Page
-from bot.console.spreadsheet import Cell
+from bot.console.spreadsheet import Cell, refuse_if_incomplete
 from bot.core.translation import N_
 
 Unit = Literal["count", "minutes"]
@@ -64,7 +64,7 @@ class Report:
         breakdown = BREAKDOWNS[name]
         now, before = self._now.tallies[name], self._before.tallies[name]
         counted = sorted([*breakdown.fixed, *now.shown, *before.shown], key=lambda label: not label)
-        hidden = now.labels.commonest(breakdown.most).keys() - counted if breakdown.names_hidden else set()
+        hidden = now.column.labels.commonest(breakdown.most).keys() - counted if breakdown.names_hidden else set()
         captions = {label: breakdown.caption(self._request, label) for label in {*counted, *hidden}}
         # The hidden ones are in the order of their names, which tells nothing of their counts.
         in_order = {
@@ -104,13 +104,14 @@ def report_page(request: ConsoleRequest) -> Page:
         "locale": locale,
         "now": ctx.clock(),
         "time_zone": ctx.policy.time_zone,
-        "unindexed": ctx.store.question_index.count_queued(),
+        "unindexed": backlog(ctx),
     }
 
 
 def spreadsheet(request: ConsoleRequest) -> Iterator[list[list[Cell]]]:
     """Yields the whole report as one batch, with a row for each line of the page."""
     report = Report(request)
+    refuse_if_incomplete(request)
     rows: list[list[Cell]] = [[*COLUMNS, *COLUMNS_BEFORE]]
     for section in report.sections.values():
         for line in section.lines.values():

@@ -6,11 +6,11 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from bot.console.breakdowns import BREAKDOWNS, health_questions, helped, median
+from bot.console.breakdowns import BREAKDOWNS, Column, health_questions, helped, median
 from bot.console.question_filters import BLANK
 from bot.console.report_emergencies import EMERGENCY_BREAKDOWNS
 from bot.console.report_period import Period
-from bot.console.report_privacy import is_few, showable
+from bot.console.report_privacy import is_few, showable, tells_of_few
 from bot.console.request import ConsoleRequest
 from engines.arrays import Array
 from storage.question_facts import Facts, Labels
@@ -32,13 +32,16 @@ class Tally:
     name: str
     address: str
     """Of everything in the total."""
-    labels: Labels
-    people: Array
+    column: Column
     shown: Mapping[str, int]
 
     @property
+    def total(self) -> int:
+        return len(self.column.questions)
+
+    @property
     def left_over(self) -> int:
-        return len(self.people) - sum(self.shown.values())
+        return self.total - sum(self.shown.values())
 
     def figure(self, label: str) -> Figure:
         link = f"{self.address}&{urlencode({self.name: label or BLANK})}"
@@ -49,11 +52,11 @@ class Tally:
 
     def others(self) -> Figure:
         link = f"{self.address}&others={self.name}"
-        is_hidden = is_few(self.people[~self.labels.are(*self.shown)])
+        is_hidden = tells_of_few(self.column, ~self.column.labels.are(*self.shown))
         return Figure(link, is_hidden=True) if is_hidden else self._with_share(link, self.left_over)
 
     def _with_share(self, link: str, count: int) -> Figure:
-        return Figure(link, count, count / len(self.people) if len(self.people) else None)
+        return Figure(link, count, count / self.total if self.total else None)
 
 
 class PeriodFigures:
@@ -73,8 +76,7 @@ class PeriodFigures:
             self.figures[name] = _unless_few(facts.asker[~np.isnan(minutes)], self._questions(name), median(minutes))
         for name, breakdown in BREAKDOWNS.items():
             column = breakdown.column(request, facts)
-            shown = breakdown.showable(column, facts)
-            self.tallies[name] = Tally(name, address, column.labels, facts.asker[column.questions], shown)
+            self.tallies[name] = Tally(name, address, column, showable(column, breakdown.most))
 
     def _count_emergencies(self, request: ConsoleRequest) -> None:
         found = emergencies(request.ctx.store.database, self._period.start, self._period.end)
@@ -87,8 +89,8 @@ class PeriodFigures:
         # Shown however few they were: it tells of the moderators, and gives no count away.
         self.figures["slowest"] = Figure(address, max(minutes[is_timed].tolist(), default=None))
         for name, breakdown in EMERGENCY_BREAKDOWNS.items():
-            labels = Labels.of([breakdown.label(one) for one in found], {})
-            self.tallies[name] = Tally(name, address, labels, people, showable(labels, people, len(breakdown.captions)))
+            column = Column.one_each(Labels.of([breakdown.label(one) for one in found], {}), people)
+            self.tallies[name] = Tally(name, address, column, showable(column, len(breakdown.captions)))
 
     def _questions(self, only: str) -> str:
         return f"/questions?{urlencode(self._period.fields | {'only': only})}"

@@ -1,7 +1,7 @@
 """Decides which figures a report may show, so that none tells of fewer than five people."""
 
-from engines.arrays import Array
-from storage.question_facts import Labels
+from bot.console.breakdowns import Column
+from engines.arrays import Array, Mask
 
 FEWEST_PEOPLE = 5
 
@@ -16,14 +16,24 @@ def is_few(people: Array) -> bool:
     return bool(seen)
 
 
-def showable(labels: Labels, people: Array, most: int) -> dict[str, int]:
+def tells_of_few(column: Column, entries: Mask) -> bool:
+    """Returns whether a count is a few people's, or leaves a few people's when it is taken from all the questions."""
+    chosen = column.having(entries)
+    return is_few(column.askers[chosen]) or is_few(column.askers[~chosen])
+
+
+def showable(column: Column, most: int) -> dict[str, int]:
     """Returns the counts that may be shown beside their total, largest first.
 
     What is left of the total must itself tell nothing. So if it is a few people's, or is all ones or all fours, the
     smallest count is left out too, with any that tie with it.
     """
-    counts = labels.commonest(most)
-    shown = {name: count for name, count in counts.items() if not is_few(people[labels.are(name)])}
+    labels = column.labels
+    people = column.askers[column.questions]
+    shown = {name: count for name, count in labels.commonest(most).items() if not is_few(people[labels.are(name)])}
+    # One volunteer may have answered nearly every question, whatever the others did.
+    if shown and tells_of_few(column, labels.are(next(iter(shown)))):
+        return {}
     rest = ~labels.are(*shown)
     if is_few(people[rest]) or set(labels[rest].sizes().tolist()) in ({1}, {FEWEST_PEOPLE - 1}):
         return {name: count for name, count in shown.items() if count > min(shown.values())}

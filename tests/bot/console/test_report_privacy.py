@@ -4,13 +4,15 @@ from itertools import product
 import numpy as np
 import pytest
 
+from bot.console.breakdowns import Column
 from bot.console.report_privacy import showable
 from storage.question_facts import Labels
 
 
 def shown_of(people_by_label, most=10):
     labels = Labels.of([label for label, people in people_by_label.items() for _ in people], {})
-    return showable(labels, np.array([one for people in people_by_label.values() for one in people]), most)
+    askers = np.array([one for people in people_by_label.values() for one in people])
+    return showable(Column.one_each(labels, askers), most)
 
 
 def shown_counts(counts, most=10):

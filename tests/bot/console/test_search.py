@@ -160,7 +160,10 @@ async def test_contact_details_that_a_thread_masks_are_neither_shown_nor_found(c
 async def test_a_page_says_when_an_import_has_not_all_been_read(c, console, monkeypatch):
     monkeypatch.setattr("bot.console.indexing.HOLD_SECONDS", -1)
     monkeypatch.setattr("bot.console.indexing.SECONDS_BETWEEN_BATCHES", 60)
+    monkeypatch.setattr("bot.console.indexing.MOST_WAITED_FOR", 5)
     add_questions(c, 20)
     for path in ("/questions", "/overview", "/report"):
         await console.goto(c.service.url + path)
         await expect(console.get_by_text("questions are still being read")).to_be_visible()
+    for path in ("/questions.csv", "/report.csv"):
+        assert (await console.request.get(c.service.url + path)).status == 503
