@@ -49,6 +49,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "entry-edit": editing.start_editing,
     "entry-part": editing.change_part,
     "entry-approve": editing.approve,
+    "entry-discard": editing.discard,
     "entry-retire": editing.retire_pressed,
     "publish": holding.publish_pressed,
     "reject": holding.reject_pressed,

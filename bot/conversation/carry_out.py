@@ -28,6 +28,7 @@ CANNOT_SEE = N_("I cannot see the message that you replied to, since it is in an
 REPLY_KINDS: dict[Intent, ReplyKind] = {Intent.ANSWER: "answer", Intent.QUESTION_BACK: "ask_back", Intent.REMARK: "ack"}
 _OPENING = (Intent.NEW_QUESTION, Intent.OFFICE_QUESTION)
 _ASKERS_WORDS = (*_OPENING, Intent.MORE_OF_QUESTION, Intent.FOLLOW_UP)
+ENTRY_WORDS = (Intent.ENTRY_QUESTION, Intent.ENTRY_ANSWER, Intent.ENTRY_ADDITION)
 _DIRECT = (Intent.TO_MODERATOR, Intent.FROM_MODERATOR)
 
 
@@ -68,8 +69,12 @@ def respond_to_screening(
 ) -> None:
     thread = decision.thread
     speaker: Speaker = "self"
-    if decision.intent in (Intent.FORM, Intent.SETTING, Intent.ENTRY_QUESTION, Intent.ENTRY_ANSWER):
+    if decision.intent in (Intent.FORM, Intent.SETTING, Intent.LOOKUP):
         speaker = "form"
+    elif decision.intent in ENTRY_WORDS:
+        # An entry may be about an emergency. Should it be their own, they have the advice and moderators the words.
+        respond(ctx, incoming, screening, "form")
+        speaker = "responder"
     elif decision.intent == Intent.FROM_MODERATOR:
         speaker = "responder" if decision.alert or (thread and thread.urgent) else "helper"
     elif decision.intent == Intent.UNCLEAR and ctx.store.alerts.held_by(incoming.chat):
@@ -93,7 +98,7 @@ def respond_to_screening(
 def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, decision: Decision) -> None:
     thread = decision.thread
     match decision.intent:
-        case Intent.COMMAND:
+        case Intent.COMMAND | Intent.LOOKUP:
             run_command(ctx, incoming)
         case Intent.BARE_ASK:
             new_questions.prompt_for_question(ctx, incoming)
@@ -119,7 +124,8 @@ def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, de
         case Intent.STATUS:
             _tell_status(ctx, incoming, thread)
         case Intent.SMALL_TALK:
-            small_talk.respond(ctx, incoming, drafts.likeliest_place(ctx, incoming))
+            accepting = offering.accepting_button(ctx, incoming.chat) if gives_thanks(incoming) else []
+            small_talk.respond(ctx, incoming, accepting or drafts.likeliest_place(ctx, incoming))
         case Intent.GROUP_TALK:
             group_talk.offer_help(ctx, incoming, screening)
         case Intent.FORM:
@@ -130,6 +136,8 @@ def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, de
             editing.take_text(ctx, incoming, decision.subject, "question")
         case Intent.ENTRY_ANSWER:
             editing.take_text(ctx, incoming, decision.subject, "answer")
+        case Intent.ENTRY_ADDITION:
+            editing.add_to_answer(ctx, incoming, decision.subject)
         case Intent.UNCLEAR:
             is_responding = ctx.store.alerts.held_by(incoming.chat) or _answers_an_emergency(
                 ctx, incoming, screening, thread
@@ -142,7 +150,7 @@ def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, de
 
 def _check_it_can_be_passed_on(ctx: WriteContext, incoming: IncomingMessage, intent: Intent) -> None:
     """Refuses what cannot be relayed, and warns of what will be relayed unread or in part."""
-    if intent in (Intent.GROUP_TALK, Intent.COMMAND, Intent.REFUSED, Intent.BARE_ASK):
+    if intent in (Intent.GROUP_TALK, Intent.COMMAND, Intent.LOOKUP, Intent.REFUSED, Intent.BARE_ASK):
         return
     is_carried = incoming.media or (incoming.personal_media and intent in _DIRECT)
     if incoming.unreadable and not is_carried:

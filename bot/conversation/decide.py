@@ -28,7 +28,7 @@ LONGEST_NUDGE_BYTES = 30
 
 _REPLY_INTENTS = {"answer": Intent.ANSWER, "ask_back": Intent.QUESTION_BACK, "ack": Intent.REMARK}
 _OWN_WORDS = (Intent.NEW_QUESTION, Intent.MORE_OF_QUESTION, Intent.FOLLOW_UP)
-_ENTRY_PARTS: dict[MessageKind | None, Intent] = {
+ENTRY_PARTS = {
     MessageKind.ENTRY_QUESTION_PROMPT: Intent.ENTRY_QUESTION,
     MessageKind.ENTRY_ANSWER_PROMPT: Intent.ENTRY_ANSWER,
 }
@@ -68,6 +68,8 @@ def decide(s: Situation) -> Decision:
         return _while_banned(s)
     if message.command == "ask":
         return _asked_outright(s)
+    if message.command == "faq" and message.private and (s.role == "doctor" or s.is_moderator):
+        return Decision(Intent.LOOKUP)
     # "/help I can't breathe" is a cry for help before it is a command.
     if message.command and not (message.private and s.screening.urgent):
         return Decision(Intent.COMMAND)
@@ -110,8 +112,9 @@ def _by_target(s: Situation, target: Target) -> Decision | None:
         return _asked_outright(s) if target.subject in (0, message.person) else None
     if target.kind == MessageKind.SETTING_PROMPT:
         return Decision(Intent.SETTING, subject=target.subject)
-    if target.kind in _ENTRY_PARTS:
-        return Decision(_ENTRY_PARTS[target.kind], subject=target.subject)
+    if target.kind in ENTRY_PARTS:
+        is_part = not _is_pleasantry(s)
+        return Decision(ENTRY_PARTS[target.kind], subject=target.subject) if is_part else Decision(Intent.SMALL_TALK)
     if target.kind == MessageKind.FORM and s.form != "none":
         return Decision(Intent.FORM)
     if target.direction == "from-moderator":
@@ -120,7 +123,7 @@ def _by_target(s: Situation, target: Target) -> Decision | None:
         return _to_moderator(s, target.alert, target.thread) if _is_theirs(s, target) else None
     if target.kind in _REFUSALS:
         return Decision(Intent.REFUSED, refusal=_REFUSALS[target.kind])
-    if target.is_forgotten and message.private and s.role:
+    if target.is_forgotten and message.private and (s.role or s.is_moderator):
         return Decision(Intent.REFUSED, refusal=FORGOTTEN)
     if target.thread is None or message.person is None:
         return None
@@ -148,6 +151,9 @@ def _on_own_question(s: Situation, thread: Thread, reply: Reply | None) -> Decis
 
 
 def _on_anothers_question(s: Situation, thread: Thread, reply: Reply | None) -> Decision | None:
+    # A clinician's correction of an accepted answer can be too short for the classifier: "I would not".
+    if s.role == "doctor" and s.may_be_corrected and s.reply_kind == "ack" and not _is_pleasantry(s):
+        return Decision(Intent.ANSWER, thread)
     if s.message.private:
         return Decision(_REPLY_INTENTS[s.reply_kind], thread)
     if s.may_do_harm and thread.state != "withdrawn":
@@ -181,10 +187,12 @@ def _is_on_topic(s: Situation, question: OwnQuestion) -> bool:
 
 def _in_private(s: Situation) -> Decision:
     holds_an_emergency = any(one.kind == "alert" for one in s.conversations)
-    if s.prompt.kind in (MessageKind.ANSWER_PROMPT, MessageKind.MESSAGE_PROMPT, *_ENTRY_PARTS) and (
-        asked := _by_target(s, s.prompt)
-    ):
+    if s.prompt.kind in (MessageKind.ANSWER_PROMPT, MessageKind.MESSAGE_PROMPT) and (asked := _by_target(s, s.prompt)):
         return asked
+    if s.entry_draft and not _is_pleasantry(s):
+        # Words for the library must not go to a patient, nor words for a patient into the library.
+        is_awaited = s.prompt.kind in ENTRY_PARTS and not (s.entry_draft.is_overtaken or holds_an_emergency)
+        return (_by_target(s, s.prompt) if is_awaited else None) or Decision(Intent.UNCLEAR)
     if s.own_alert and s.own_alert.is_conversation:
         if holds_an_emergency:
             return Decision(Intent.UNCLEAR)

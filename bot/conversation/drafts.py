@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from bot.conversation.gather_situation import conversations_of
-from bot.conversation.reply_target import Target, find_target
-from bot.conversation.situation import Conversation
+from bot.conversation.reply_target import Target, entry_draft_in_hand, find_target
+from bot.conversation.situation import Conversation, Intent
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import IncomingMessage, Sender
 from bot.core.outgoing import Button, Message, button, named_button, preview
@@ -33,6 +33,7 @@ def ask_where(ctx: WriteContext, incoming: IncomingMessage, is_their_emergency: 
     _ = ctx.i18n.for_reader(incoming.sender)
     places = _places(ctx, incoming, find_target(ctx.store, incoming), _)[:MOST_PLACES_OFFERED]
     rest = [button(_("New question"), "move", "new", 0), button(_("Discard"), "move", "nowhere", 0)]
+    places += _places_in_an_entry(ctx, incoming, _)
     message = Message([_("Where does this belong?")], [*([place] for place in places), rest])
     ctx.messenger.send(incoming.chat, message, MessageKind.DRAFT, draft.id, reply_to=incoming.message)
 
@@ -66,6 +67,15 @@ def _places(
         if not thread.office:
             places.append(button(_("Add to #{number}").format(number=thread.id), "move", "add", thread.id))
     return places
+
+
+def _places_in_an_entry(ctx: ReadContext, incoming: IncomingMessage, _: Translate) -> list[Button]:
+    if (in_hand := entry_draft_in_hand(ctx, incoming)) is None:
+        return []
+    labels = {Intent.ENTRY_QUESTION: _("The entry's question"), Intent.ENTRY_ANSWER: _("The entry's answer")}
+    if ctx.store.library[in_hand.id].text:
+        labels[Intent.ENTRY_ADDITION] = _("Add it to the entry's answer")
+    return [button(label, "move", intent, in_hand.id) for intent, label in labels.items()]
 
 
 def _buttons_for(ctx: ReadContext, conversation: Conversation, _: Translate) -> list[Button]:

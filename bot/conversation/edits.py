@@ -4,8 +4,10 @@ from datetime import timedelta
 
 from bot.conversation import handled
 from bot.conversation.carry_out import respond_to_screening
-from bot.conversation.decide import Decision
+from bot.conversation.decide import ENTRY_PARTS, Decision, decide
+from bot.conversation.gather_situation import gather
 from bot.conversation.handled import Change
+from bot.conversation.reply_target import entry_draft_in_hand, find_target
 from bot.conversation.send_results import sync_holder
 from bot.conversation.situation import Intent
 from bot.core.context import ReadContext, WriteContext
@@ -17,7 +19,7 @@ from bot.emergencies import alerts
 from bot.emergencies.alerts import new_dangers
 from bot.emergencies.messages import advice
 from bot.emergencies.screening import is_screened, screen
-from bot.library import offering
+from bot.library import editing, offering
 from bot.matching.live_engines import EngineContext
 from bot.questions import answering, attachments, fragments
 from engines.screening.screener import Screening
@@ -36,7 +38,7 @@ def apply_edit(ctx: EngineContext, incoming: IncomingMessage) -> None:
     change = handled.record_edit(store, incoming)
     if change == "none" or not (incoming.text or incoming.media):
         return
-    decision = _what_it_became(store, incoming)
+    decision = _part_of_an_entry(ctx, incoming) or _what_it_became(store, incoming)
     if decision.intent == Intent.GROUP_TALK and not is_screened(store, incoming):
         return
     question = fragments.question_at(store, incoming)
@@ -56,6 +58,8 @@ def apply_edit(ctx: EngineContext, incoming: IncomingMessage) -> None:
         offering.offer(ctx, store.threads[question.id], screening, is_new=False)
     if not (incoming.person and store.people.is_banned(incoming.person)):
         _follow(ctx, incoming, decision)
+        if decision.intent == Intent.GROUP_TALK:
+            _hold_if_harmful(ctx, incoming, screening)
 
 
 def question_so_far(store: Store, thread: Thread, incoming: IncomingMessage) -> str:
@@ -64,6 +68,25 @@ def question_so_far(store: Store, thread: Thread, incoming: IncomingMessage) -> 
         return ""
     text = store.history[thread.question].text
     return (text if incoming.edited else f"{text}\n{incoming.text}").strip()[-LONGEST_READ_TOGETHER:]
+
+
+def _part_of_an_entry(ctx: ReadContext, incoming: IncomingMessage) -> Decision | None:
+    """Returns the part of the draft in hand that the message was written for, if any."""
+    known = ctx.store.handled_messages.at(incoming.chat, incoming.message)
+    draft = entry_draft_in_hand(ctx, incoming)
+    for prompt, intent in ENTRY_PARTS.items():
+        if known and draft and known.intent == intent:
+            asked_at = [post.message or 0 for post in ctx.store.outbox.about(prompt, draft.id)]
+            return Decision(intent, subject=draft.id) if asked_at and max(asked_at) < known.message else None
+    return None
+
+
+def _hold_if_harmful(ctx: EngineContext, incoming: IncomingMessage, screening: Screening) -> None:
+    """Treats talk under a question as a held answer, once an edit has made it one."""
+    situation = gather(ctx, incoming, screening, find_target(ctx.store, incoming), None)
+    decision = decide(situation)
+    if situation.may_do_harm and decision.intent == Intent.ANSWER and decision.thread:
+        answering.send_reply(ctx, incoming, decision.thread, "answer", guessed=False)
 
 
 def _what_it_became(store: Store, incoming: IncomingMessage) -> Decision:
@@ -89,6 +112,10 @@ def _follow(ctx: EngineContext, incoming: IncomingMessage, decision: Decision) -
     words = columns_of(incoming.content)
     if decision.reply:
         answering.correct(ctx, incoming, decision.reply)
+        return
+    if decision.intent in ENTRY_PARTS.values():
+        part: editing.EntryPart = "question" if decision.intent == Intent.ENTRY_QUESTION else "answer"
+        editing.take_text(ctx, incoming, decision.subject, part)
         return
     attachment = store.attachments.at(*place)
     is_kept = decision.intent not in (Intent.REFUSED, Intent.GROUP_TALK)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.conversation.reply_target import Target, pending_prompt
+from bot.conversation.reply_target import Target, entry_draft_in_hand, pending_prompt
 from bot.conversation.situation import Conversation, Intent, OwnQuestion, Previous, Situation
 from bot.conversation.small_talk import says_nothing, without_courtesies
 from bot.core.context import ReadContext
@@ -10,9 +10,10 @@ from bot.core.events import IncomingMessage
 from bot.matching.live_engines import EngineContext
 from bot.members import applying
 from bot.moderation import direct_messages
-from bot.questions.answering import why_held
+from bot.questions.harm_check import why_held
 from bot.questions.messages.card import unanswered_question_back
-from bot.questions.messages.ping import replies_in_private
+from bot.questions.messages.ping import replies_in_private, unchecked_answer
+from bot.questions.messages.question_text import without_contacts
 from engines.screening.screener import ReplyKind, Screening
 from storage.tables.threads import Thread
 
@@ -36,6 +37,8 @@ def gather(
     # Most of a group's talk has no part in anything, and needs no more look-ups.
     if not (incoming.private or incoming.command or previous or target != Target() or prompt.kind):
         return Situation(incoming, screening, is_banned=is_banned)
+    if not screening.is_question and (rest := without_contacts(incoming.text)) != incoming.text:
+        screening = replace(screening, topic="health") if ctx.engines.screener.screen(rest).is_question else screening
     own_alerts = store.alerts.open_about(person)
     threads = sorted(store.threads.open_for(person), key=lambda thread: (thread.active_at, thread.id), reverse=True)
     may_be_related = not incoming.command and (screening.is_question if incoming.private else previous is not None)
@@ -43,13 +46,15 @@ def gather(
         message=incoming,
         screening=screening,
         reply_kind=reply_kind(ctx, incoming),
-        may_do_harm=not incoming.private and target.thread is not None and bool(why_held(ctx, incoming.text)),
+        may_do_harm=not incoming.private and target.thread is not None and bool(why_held(ctx, incoming.content.text)),
+        may_be_corrected=bool(target.thread and unchecked_answer(store, target.thread)),
         policy=ctx.policy,
         role=ctx.roles.role_of(person),
         is_moderator=person in ctx.roles.moderators(),
         is_banned=is_banned,
         target=target,
         prompt=prompt,
+        entry_draft=entry_draft_in_hand(ctx, incoming),
         previous=previous,
         questions=[_own_question(ctx, thread, incoming.text if may_be_related else "") for thread in threads],
         has_asked_before=bool(store.threads.latest_of(person)),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.conversation import drafts, handled, new_questions
-from bot.conversation.carry_out import REPLY_KINDS, carry_out
+from bot.conversation.carry_out import ENTRY_WORDS, REPLY_KINDS, carry_out
 from bot.conversation.decide import Decision
 from bot.conversation.gather_situation import reply_kind
 from bot.conversation.situation import Intent
@@ -27,7 +27,8 @@ from storage.store import Store
 from storage.tables.outbox import MessageKind, Priority
 from storage.tables.threads import Thread
 
-Destination = Literal["new", "add", "answer", "asker", "alert", "alert-in-private", "moderator", "nowhere"]
+EntryPlace = Literal["entry-question", "entry-answer", "entry-addition"]
+Destination = Literal["new", "add", "answer", "asker", "alert", "alert-in-private", "moderator", "nowhere", EntryPlace]
 
 CANNOT_SEE_IT = N_("I can no longer see that message. Please use /ask.")
 
@@ -117,6 +118,8 @@ def _checked_decision(
     if destination == "new":
         new_questions.check_may_ask(ctx, incoming, screening)
         return Decision(Intent.NEW_QUESTION)
+    if destination in ENTRY_WORDS:
+        return _only_if(incoming.private, Decision(Intent(destination), subject=id))
     if destination in ("alert", "alert-in-private", "moderator"):
         alert = permissions.existing(ctx.store.alerts.get(id))
         thread = ctx.store.threads.get(alert.thread or 0)

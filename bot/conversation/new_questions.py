@@ -14,6 +14,7 @@ from bot.matching.live_engines import EngineContext
 from bot.questions import admission, fragments
 from bot.questions.asking import open_thread
 from bot.questions.fragments import question_at
+from bot.questions.messages.question_text import without_contacts
 from engines.screening.screener import Screening
 from storage.rich_text import RichText
 from storage.store import Store
@@ -52,7 +53,7 @@ def ask(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, off
     is_urgent_in_pieces = screening.urgent and incoming.text and screening.conversation.endswith(incoming.text)
     before = screening.conversation.removesuffix(incoming.text).strip() if is_urgent_in_pieces else ""
     words = RichText.join([RichText(before), incoming.content])
-    is_advert = not screening.urgent and ctx.engines.check_reply(incoming.text).selling
+    is_advert = _is_advert(ctx, incoming, screening)
     thread = open_thread(ctx, incoming.saying(words), incoming.sender, office or is_advert, is_advert)
     if not is_urgent_in_pieces:
         # As additions, so that the card shows them and each can be taken out.
@@ -71,6 +72,12 @@ def check_may_ask(ctx: ReadContext, incoming: IncomingMessage, screening: Screen
         raise Refusal(why)
     if not screening.urgent and admission.has_asked_enough(ctx, person):
         raise Refusal(admission.TOO_MANY)
+
+
+def _is_advert(ctx: EngineContext, incoming: IncomingMessage, screening: Screening) -> bool:
+    """Returns whether it sells something. A patient who asks about what they were sold uses the same words."""
+    check = ctx.engines.check_reply(without_contacts(incoming.text))
+    return check.selling and check.kind != "ask_back" and not (screening.urgent or screening.doubt)
 
 
 def _lead_in(ctx: WriteContext, incoming: IncomingMessage) -> list[IncomingMessage]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Literal
 
 from bot.core.context import ReadContext
@@ -25,6 +26,9 @@ PROMPTS = (
 )
 _ABOUT_AN_ALERT = (MessageKind.ALERT, MessageKind.REMINDER, MessageKind.NOTE_TO_OWNER, MessageKind.NOTE_TO_PERSON)
 _ABOUT_A_REPLY = (MessageKind.ANSWER, MessageKind.CORRECTION)
+_ABOUT_AN_ENTRY = (MessageKind.ENTRY, MessageKind.ENTRY_QUESTION_PROMPT, MessageKind.ENTRY_ANSWER_PROMPT)
+# A careful entry takes longer to write than a prompt waits.
+DRAFT_IN_HAND_FOR = timedelta(hours=1)
 _NUMBER = re.compile(r"#(\d{1,12})")
 
 
@@ -42,6 +46,15 @@ class Target:
     """The questions that it names, when it is about no single one for certain."""
     is_forgotten: bool = False
     """It is the bot's, and about a question that the database no longer has."""
+
+
+@dataclass(frozen=True)
+class EntryDraft:
+    """A library entry that the sender is in the middle of writing."""
+
+    id: int
+    is_overtaken: bool = False
+    """The bot has written about something else since."""
 
 
 def find_target(store: Store, incoming: IncomingMessage) -> Target:
@@ -71,6 +84,19 @@ def pending_prompt(ctx: ReadContext, incoming: IncomingMessage) -> Target:
         if post.kind in PROMPTS and is_fresh and not (is_anothers or is_overtaken):
             return _of_post(ctx.store, post)
     return Target()
+
+
+def entry_draft_in_hand(ctx: ReadContext, incoming: IncomingMessage) -> EntryDraft | None:
+    """Returns the library draft that the bot has lately prompted the sender about, or shown them."""
+    posts = ctx.store.outbox.sent_after(incoming.chat, 0) if incoming.private else []
+    handled = ctx.store.handled_messages.latest(incoming.chat, incoming.chat, 1) if posts else []
+    # A command, such as /cancel, sets a draft aside.
+    since = next((one.message for one in handled if one.intent == "command"), 0)
+    for place, post in enumerate(one for one in posts if (one.message or 0) > since):
+        entry = ctx.store.library.get(post.subject) if post.kind in _ABOUT_AN_ENTRY else None
+        if entry and entry.state == "draft" and post.written_at and ctx.clock() - post.written_at < DRAFT_IN_HAND_FOR:
+            return EntryDraft(entry.id, is_overtaken=place > 0)
+    return None
 
 
 def _of_post(store: Store, post: Post) -> Target:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from bot.conversation.reply_target import Target
+from bot.conversation.reply_target import EntryDraft, Target
 from bot.core.events import IncomingMessage
 from bot.core.policy import Policy
 from bot.members.applying import FormState
@@ -39,6 +39,10 @@ class Intent(StrEnum):
     SETTING = "setting"
     ENTRY_QUESTION = "entry-question"
     ENTRY_ANSWER = "entry-answer"
+    ENTRY_ADDITION = "entry-addition"
+    """More of a library draft's answer."""
+    LOOKUP = "lookup"
+    """A clinician's or a moderator's search of the library, whose words say nothing of their own state."""
     UNCLEAR = "unclear"
     """A wrong guess would leak or lose something, so the sender is asked."""
     REFUSED = "refused"
@@ -91,6 +95,8 @@ class Situation:
     """What its words would be, were they a helper's."""
     may_do_harm: bool = False
     """Whether it would wait for review, were it a peer's."""
+    may_be_corrected: bool = False
+    """Whether it is about a question whose accepted answer no clinician has written or checked."""
     policy: Policy = field(default_factory=Policy)
     role: HelperRole | None = None
     is_moderator: bool = False
@@ -99,6 +105,7 @@ class Situation:
     """What it replies to."""
     prompt: Target = field(default_factory=Target)
     """The bot's prompt to the sender, if they have written nothing since."""
+    entry_draft: EntryDraft | None = None
     previous: Previous | None = None
     questions: Sequence[OwnQuestion] = ()
     """The most recently active first."""

@@ -13,9 +13,9 @@ from bot.core.outgoing import Message
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.library.messages import keepers_message, version_of
-from bot.library.offering import stop_waiting
 from bot.matching.languages import language_of_question
 from bot.matching.live_engines import EngineContext
+from bot.questions import waves
 from engines.text.segmenter import normalise
 from storage.rich_text import RichText
 from storage.store import Store
@@ -41,25 +41,23 @@ _PROMPTS: dict[EntryPart, tuple[MessageKind, str]] = {
     ),
     "answer": (MessageKind.ENTRY_ANSWER_PROMPT, N_("Write the answer, so that it is right for anyone who asks this.")),
 }
-_WORD = re.compile(r"[\u3400-\u9fff]{2}|\w+")
+_WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\u3400-\u9fff]+")
 
 
 def start_from_reply(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     reply = permissions.visible_reply(ctx.store, id)
     if reply.sender != press.sender.id or not reply.text:
         raise Refusal(permissions.OUT_OF_DATE)
-    _prompt(
-        ctx, press.sender.id, _draft(ctx, press.sender.id, "", reply.content, source_thread=reply.thread), "question"
-    )
+    _go_on(ctx, press.sender.id, _draft(ctx, press.sender.id, "", reply.content, source_thread=reply.thread))
 
 
 def start_afresh(ctx: WriteContext, press: ButtonPress) -> None:
-    _prompt(ctx, press.sender.id, _draft(ctx, press.sender.id, "", RichText()), "question")
+    _go_on(ctx, press.sender.id, _draft(ctx, press.sender.id, "", RichText()))
 
 
 def start_editing(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     entry = _published(ctx.store, id)
-    _preview(ctx, press.sender.id, _draft(ctx, press.sender.id, entry.question, entry.content, replaces=entry.id))
+    _go_on(ctx, press.sender.id, _draft(ctx, press.sender.id, entry.question, entry.content, replaces=entry.id))
 
 
 def change_part(ctx: WriteContext, press: ButtonPress, id: int, part: EntryPart) -> None:
@@ -76,32 +74,37 @@ def take_text(ctx: WriteContext, incoming: IncomingMessage, id: int, part: Entry
         ctx.store.library.update(draft, question=" ".join(incoming.text.split()))
     else:
         ctx.store.library.update(draft, **columns_of(RichText(incoming.text, incoming.formatting)))
-    if draft.text:
-        _preview(ctx, incoming.chat, draft)
-    else:
-        _prompt(ctx, incoming.chat, draft, "answer")
+    _go_on(ctx, incoming.chat, draft)
+
+
+def add_to_answer(ctx: WriteContext, incoming: IncomingMessage, id: int) -> None:
+    whole = RichText.join([_own_draft(ctx, incoming.chat, id).content, RichText(incoming.text, incoming.formatting)])
+    take_text(ctx, incoming.saying(whole), id, "answer")
 
 
 def approve(ctx: EngineContext, press: ButtonPress, id: int, version: str) -> str:
-    """Publishes a draft, or renews an entry for a year, in the clinician's name."""
+    """Publishes a draft, or renews or restores an entry, for a year and in the clinician's name."""
     author = _clinician(ctx, press.sender.id)
     draft = permissions.existing(ctx.store.library.get(id))
-    if (
-        version != version_of(draft)
-        or draft.state == "retired"
-        or (draft.state == "draft" and draft.approved_by != author)
-    ):
+    if version != version_of(draft) or (draft.state == "draft" and draft.approved_by != author):
         raise Refusal(permissions.OUT_OF_DATE)
     if _quotes_a_patient(ctx.store, draft):
         raise Refusal(N_("Not approved: it repeats the patient's own words. Please put it in general terms."))
     entry = ctx.store.library.get(draft.replaces or 0) or draft
+    if entry is not draft and entry.state == "retired":
+        raise Refusal(N_("Not approved: that entry has been retired meanwhile."))
+    is_new_question = entry.state != "approved" or entry.question != draft.question
+    if is_new_question and _is_in_the_library(ctx.store, draft.question, but=entry):
+        raise Refusal(N_("Not approved: the library already has this question. /faq finds its entry to edit."))
+    language = entry.language
     if entry.question != draft.question:
         ctx.store.vectors.forget([entry.question])
+        language = ""
     ctx.store.library.update(
         entry,
         state="approved",
         question=draft.question,
-        language=language_of_question(draft.question, ctx.i18n.language_of(press.sender)),
+        language=language or language_of_question(draft.question, ctx.i18n.language_of(press.sender)),
         approved_by=author,
         approved_at=ctx.clock(),
         reminded=False,
@@ -110,22 +113,26 @@ def approve(ctx: EngineContext, press: ButtonPress, id: int, version: str) -> st
         **columns_of(draft.content),
     )
     if entry is not draft:
-        ctx.messenger.rewrite_all(MessageKind.ENTRY, draft.id, lambda chat: keepers_message(ctx, entry, chat))
+        for preview in ctx.store.outbox.about(MessageKind.ENTRY, draft.id):
+            ctx.store.outbox.update(preview, subject=entry.id)
         ctx.store.library.remove(draft)
     ctx.engines.keep(ctx.engines.read(entry.question))
     _follow_change(ctx, entry)
     return N_("Approved. Anyone who asks the same will see it.")
 
 
+def discard(ctx: WriteContext, press: ButtonPress, id: int) -> str:
+    ctx.store.library.remove(_own_draft(ctx, press.sender.id, id))
+    ctx.messenger.rewrite_all(MessageKind.ENTRY, id, lambda chat: ctx.i18n.translate(N_("Discarded."), chat))
+    return N_("Discarded.")
+
+
 def retire(ctx: EngineContext, person: int, id: int) -> str:
-    """Retires an entry, or discards the person's own draft."""
     entry = permissions.existing(ctx.store.library.get(id))
-    if entry.state == "draft":
-        ctx.store.library.remove(_own_draft(ctx, person, id))
-        ctx.messenger.rewrite_all(MessageKind.ENTRY, id, lambda chat: ctx.i18n.translate(N_("Discarded."), chat))
-        return N_("Discarded.")
     if person not in ctx.roles.moderators():
         _clinician(ctx, person)
+    if entry.state == "draft":
+        raise Refusal(permissions.OUT_OF_DATE)
     if entry.state != "retired":
         ctx.store.library.update(entry, state="retired")
         if person in ctx.roles.moderators():
@@ -141,7 +148,7 @@ def retire_pressed(ctx: EngineContext, press: ButtonPress, id: int) -> str:
 def touch_threads_showing(ctx: WriteContext, entry: LibraryEntry) -> None:
     for thread in ctx.store.threads.showing(entry.id, ctx.clock() - SHOWN_FOR):
         ctx.changes.touch(thread.id)
-        stop_waiting(ctx, thread)
+        waves.end_library_wait(ctx, thread)
 
 
 def drop_old_drafts(ctx: WriteContext) -> None:
@@ -173,12 +180,8 @@ def _draft(
     """Returns a new draft, or the one that an earlier tap began."""
     author = _clinician(ctx, person)
     for draft in ctx.store.library.by_member(author):
-        is_same = (draft.replaces, draft.source_thread, draft.question, draft.text) == (
-            replaces,
-            source_thread,
-            question,
-            answer.text,
-        )
+        has_same_origin = (draft.replaces, draft.source_thread) == (replaces, source_thread)
+        is_same = has_same_origin and draft.text == answer.text and (source_thread or draft.question == question)
         if draft.state == "draft" and is_same:
             return draft
     draft = LibraryEntry(
@@ -205,6 +208,14 @@ def _published(store: Store, id: int) -> LibraryEntry:
     return permissions.existing(entry if entry and entry.state == "approved" else None)
 
 
+def _go_on(ctx: WriteContext, person: int, draft: LibraryEntry) -> None:
+    """Prompts for what a draft lacks, or shows it."""
+    if draft.question and draft.text:
+        _preview(ctx, person, draft)
+    else:
+        _prompt(ctx, person, draft, "answer" if draft.question else "question")
+
+
 def _prompt(ctx: WriteContext, person: int, draft: LibraryEntry, part: EntryPart, complaint: str = "") -> None:
     kind, words = _PROMPTS[part]
     message = Message([complaint, ctx.i18n.translate(words, person)], asks_for_reply=True)
@@ -214,6 +225,11 @@ def _prompt(ctx: WriteContext, person: int, draft: LibraryEntry, part: EntryPart
 def _preview(ctx: WriteContext, person: int, draft: LibraryEntry) -> None:
     ctx.messenger.rewrite_all(MessageKind.ENTRY, draft.id, lambda chat: keepers_message(ctx, draft, chat))
     ctx.messenger.send(person, keepers_message(ctx, draft, person), MessageKind.ENTRY, draft.id, anew=True)
+
+
+def _is_in_the_library(store: Store, question: str, but: LibraryEntry) -> bool:
+    words = _WORD.findall(normalise(question))
+    return any(one.id != but.id and _WORD.findall(normalise(one.question)) == words for one in store.library.offered())
 
 
 def _quotes_a_patient(store: Store, draft: LibraryEntry) -> bool:

@@ -31,26 +31,30 @@ def approval(store: Store, entry: LibraryEntry, _: Translate) -> str:
 
 def offer_message(ctx: ReadContext, thread: Thread, entry: LibraryEntry | None) -> Message:
     _ = ctx.i18n.for_reader(thread.asker)
+    anyway = button(_("Ask a doctor anyway"), "anyway", thread.id)
+    reopening = [[anyway]] if thread.state == "library" else []
     if entry is None:
-        return Message([italic(_("The general answer that was here no longer applies. Please do not rely on it."))])
+        words = _("The general answer that was here no longer applies. Please do not rely on it.")
+        return Message([italic(words)], reopening)
     lines = [
         _("📚 A clinician has answered a question like #{number} before:").format(number=thread.id),
         *entry_lines(ctx, entry, _),
         italic(_("General information, not a consultation. Your case may differ.")),
     ]
     enough = button(_("That answers it"), "enough", thread.id)
-    anyway = button(_("Ask a doctor anyway"), "anyway", thread.id)
     if thread.state == "open":
         return Message(lines, [[enough], [anyway] if thread.needs_doctor else []])
-    return Message(lines, [[anyway]] if thread.state == "library" else [])
+    return Message(lines, reopening)
 
 
 def keepers_message(ctx: ReadContext, entry: LibraryEntry, reader: int) -> Message:
     """Returns an entry with what a clinician or a moderator can do to it."""
     _ = ctx.i18n.for_reader(reader)
     lines = entry_lines(ctx, entry, _)
+    is_doctor = ctx.roles.role_of(reader) == "doctor"
     if entry.state == "retired":
-        return Message([*lines, bold(_("Retired: it is shown to nobody."))], silent=True)
+        restoring = [button(_("Put it back"), "entry-approve", entry.id, version_of(entry))] if is_doctor else []
+        return Message([*lines, bold(_("Retired: it is shown to nobody."))], [restoring], silent=True)
     if entry.state == "draft":
         editing = [
             button(_("Change the question"), "entry-part", entry.id, "question"),
@@ -58,10 +62,10 @@ def keepers_message(ctx: ReadContext, entry: LibraryEntry, reader: int) -> Messa
         ]
         approving = [button(_("Approve for everyone"), "entry-approve", entry.id, version_of(entry))]
         hint = _("This is how patients will see it. Approve it only if it is right for anyone who asks this.")
-        return Message([*lines, hint], [approving, editing, [button(_("Discard"), "entry-retire", entry.id)]])
+        return Message([*lines, hint], [approving, editing, [button(_("Discard"), "entry-discard", entry.id)]])
     is_due = entry in ctx.store.library.due_for_review(ctx.clock())
     retiring = button(_("Retire"), "entry-retire", entry.id)
-    if ctx.roles.role_of(reader) != "doctor":
+    if not is_doctor:
         return Message([*lines, _("It is due for a clinician's review.") if is_due else ""], [[retiring]], silent=True)
     renewing = [button(_("It is still right"), "entry-approve", entry.id, version_of(entry))] if is_due else []
     rows = [renewing, [button(_("Edit"), "entry-edit", entry.id), retiring]]
@@ -69,5 +73,5 @@ def keepers_message(ctx: ReadContext, entry: LibraryEntry, reader: int) -> Messa
 
 
 def version_of(entry: LibraryEntry) -> str:
-    """Returns a key for its words, so that a button approves only what it was shown under."""
-    return short_key(f"{entry.question}\n{entry.text}")
+    """Returns a key for its words and whether it is retired, so that a button approves only what it was shown under."""
+    return short_key(f"{entry.state == 'retired'}\n{entry.question}\n{entry.text}")

@@ -2,6 +2,9 @@
 
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Line, Message, italic
+from bot.core.permissions import Refusal
+from bot.core.translation import N_
+from bot.emergencies.screening import screen
 from bot.library.messages import entry_lines, keepers_message
 from bot.library.upkeep import SUBJECTS_NOTE, subjects_message
 from bot.matching.live_engines import EngineContext
@@ -18,6 +21,11 @@ def search(ctx: EngineContext, incoming: IncomingMessage) -> None:
     if not incoming.text:
         _overview(ctx, incoming, keeps_it)
         return
+    screening = screen(ctx, incoming)
+    # Other doubts do not stop a search: the bare name of a medicine raises one a fifth of the time.
+    may_be_in_danger = screening.urgent or screening.doubt == "suicide" or ctx.store.alerts.open_about(person)
+    if may_be_in_danger and not keeps_it:
+        raise Refusal(N_("Please /ask a doctor about this. If it is urgent, call {emergency}."))
     matches = ctx.engines.library.search(ctx.engines.read(incoming.text), MOST_FOUND)
     found = [entry for one in matches if (entry := ctx.store.library.get_offered(one.id))]
     if not found:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +17,15 @@ LEAST_LIKENESS = 0.5
 COVERED_FROM = 0.75
 
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
+
+
+@dataclass(frozen=True)
+class LibraryMatch:
+    same: LibraryEntry | None = None
+    """The entry that asks the same, which the asker is shown."""
+    is_close: bool = False
+    closest: LibraryEntry | None = None
+    """The entry that a doctor could send or adapt."""
 
 
 class LibraryIndex:
@@ -37,13 +48,14 @@ class LibraryIndex:
         entries, texts, vectors = self._by_script[script]
         return [(entries[one.index], one) for one in self._matcher.suggest(reading, texts, vectors)]
 
-    def closest(self, reading: Reading) -> LibraryEntry | None:
-        """Returns an entry that a doctor could adapt."""
+    def match(self, reading: Reading) -> LibraryMatch:
+        for entry, suggestion in self.suggest(reading)[:1]:
+            return LibraryMatch(entry, suggestion.close, entry)
         if (script := _script(reading.text)) not in self._by_script:
-            return None
+            return LibraryMatch()
         entries, texts, vectors = self._by_script[script]
         index = self._matcher.closest(reading, texts, vectors)
-        return None if index is None else entries[index]
+        return LibraryMatch(closest=None if index is None else entries[index])
 
     def has_one_like(self, vector: Vector) -> bool:
         return bool(self.entries) and float((self._vectors @ vector).max()) >= COVERED_FROM
@@ -54,9 +66,13 @@ class LibraryIndex:
             return []
         words = normalise(reading.text).split()
         likeness = self._vectors @ reading.vector
-        has_words = [all(word in normalise(f"{one.question} {one.text}") for word in words) for one in self.entries]
+        has_words = [all(word in text for word in words) for text in self._searched_texts]
         ranked = sorted(range(len(self.entries)), key=lambda at: (not has_words[at], -likeness[at]))
         return [self.entries[at] for at in ranked[:count] if has_words[at] or likeness[at] >= LEAST_LIKENESS]
+
+    @cached_property
+    def _searched_texts(self) -> list[str]:
+        return [normalise(f"{entry.question} {entry.text}") for entry in self.entries]
 
 
 def _script(text: str) -> str:

@@ -1,5 +1,7 @@
 """A peer's answer that may do harm waits for a pinged clinician or a moderator to publish or reject it."""
 
+import math
+
 from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import ReadContext, WriteContext
@@ -13,8 +15,8 @@ from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from bot.members import availability
 from bot.questions import answering, retracting
-from bot.questions.answering import why_held
 from bot.questions.follow_ups import is_available
+from bot.questions.harm_check import why_held
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.ping import is_readable
 from bot.questions.messages.question_text import question_for_helpers
@@ -29,20 +31,26 @@ def sync_held(ctx: EngineContext, thread: Thread) -> None:
     for reply in ctx.store.replies.of_thread(thread.id):
         if reply.review is None:
             continue
-        reviewers = _reviewers(ctx, thread, reply)
         is_waiting = reply.review == "held" and not reply.retracted and thread.state != "withdrawn"
+        reviewers = _reviewers(ctx, thread, reply) if is_waiting else []
         posts = [post for post in ctx.store.outbox.about(MessageKind.HELD, reply.id) if post.part == 0]
+        first_shown = {post.chat: post.id for post in posts if post.serial == _round(reply)}
         for post in posts:
-            is_theirs = post.chat in reviewers and is_waiting
+            # One that showed earlier words loses its buttons, so that nobody publishes what they have not read.
+            is_current = post.chat in reviewers and post.id >= first_shown.get(post.chat, math.inf)
             ctx.messenger.rewrite(
-                post, held_message(ctx, reply, post.chat) if is_theirs else _outcome(ctx, reply, post.chat)
+                post, held_message(ctx, reply, post.chat) if is_current else _outcome(ctx, reply, post.chat)
             )
-        for reviewer in reviewers if is_waiting else ():
-            if not any(post.chat == reviewer and post.serial == _round(reply) for post in posts):
-                send_for_review(ctx, reply, reviewer, _round(reply))
+        for reviewer in reviewers:
+            send_for_review(ctx, reply, reviewer, _round(reply))
 
 
 def send_for_review(ctx: EngineContext, reply: Reply, reviewer: int, serial: int | None = None) -> None:
+    """Sends a held reply with its media. With a `serial`, it sends only what the reviewer does not have under it."""
+    if reviewer == ctx.store.threads[reply.thread].asker:
+        words = N_("An answer to your own question, #{number}, is waiting for somebody else to check it.")
+        ctx.messenger.send(reviewer, ctx.i18n.translate(words, reviewer, number=reply.thread))
+        return
     message = held_message(ctx, reply, reviewer)
     ctx.messenger.send(
         reviewer,
@@ -68,7 +76,7 @@ def held_message(ctx: EngineContext, reply: Reply, reviewer: int) -> Message:
         quote(preview(question_for_helpers(ctx.store, thread).text, 300), of_question(thread)),
         _("From {who}:").format(who=attribution(reply, _, signed=False)),
         quote(reply.content, of_person(reply.sender)),
-        _(why_held(ctx, reply.text) or N_("Its author's answers are all being checked.")),
+        _(why_held(ctx, reply.text) or N_("Its author has had another answer held.")),
         _("It is already public in the group, but cannot be accepted.")
         if is_public
         else _("The asker has not seen these words."),
@@ -90,14 +98,10 @@ def publish(ctx: EngineContext, reviewer: int, id: int, key: str) -> str:
     """Lets a held reply go on. `key` stands for its words as the reviewer saw them, since its author can edit them."""
     reply = _for_review(ctx, reviewer, id)
     if reply.review != "published":
-        if reply.retracted:
-            raise Refusal(N_("That answer has been taken down."))
+        permissions.visible_reply(ctx.store, id)
         if key != short_key(reply.text):
             raise Refusal(N_("Its author has changed it. Please read it again."))
-        ctx.store.replies.update(reply, review="published")
-        ctx.changes.touch(reply.thread)
-        if reply.delivery == "delivered":
-            answering.confirm_delivery(ctx, reply)
+        answering.release(ctx, reply)
         log_action(ctx, reviewer, "publish", person=reply.sender, thread=reply.thread)
     return N_("Published.")
 
@@ -106,8 +110,8 @@ def reject(ctx: EngineContext, reviewer: int, id: int) -> str:
     reply = _for_review(ctx, reviewer, id)
     if reply.review == "published":
         raise Refusal(N_("Somebody has already published it. A moderator can still hide it."))
-    if not reply.retracted:
-        retracting.take_down(ctx, reply, hidden=True)
+    if reply.review != "rejected":
+        retracting.take_down(ctx, permissions.visible_reply(ctx.store, id), hidden=True)
         ctx.store.replies.update(reply, review="rejected")
         log_action(ctx, reviewer, "reject", person=reply.sender, thread=reply.thread)
         if reply.chat < 0:
@@ -140,7 +144,9 @@ def _reviewers(ctx: ReadContext, thread: Thread, reply: Reply) -> list[int]:
     pings = ctx.store.pings.of_thread(thread.id) if reply.chat > 0 else []
     doctors = [ping.helper for ping in pings if ping.role == "doctor" and is_readable(ctx, ping, thread)]
     present = [doctor for doctor in doctors if is_available(ctx, doctor, thread)]
-    return [one for one in dict.fromkeys(present + ctx.roles.moderators()) if one not in (reply.sender, thread.asker)]
+    everyone = [one for one in dict.fromkeys(present + ctx.roles.moderators()) if one != thread.asker]
+    # A moderator checks their own reply only if it would otherwise wait for ever.
+    return [one for one in everyone if one != reply.sender] or everyone
 
 
 def _for_review(ctx: ReadContext, reviewer: int, id: int) -> Reply:
@@ -149,7 +155,7 @@ def _for_review(ctx: ReadContext, reviewer: int, id: int) -> Reply:
         raise Refusal(permissions.OUT_OF_DATE)
     thread = ctx.store.threads[reply.thread]
     # A moderator who asked the question is not shown its held answers, but may still settle them in the console.
-    if reviewer == reply.sender or reviewer not in (*_reviewers(ctx, thread, reply), *ctx.roles.moderators()):
+    if reviewer not in (*_reviewers(ctx, thread, reply), *set(ctx.roles.moderators()) - {reply.sender}):
         raise Refusal(N_("Only a clinician who has the question, or a moderator, can do that."))
     return reply
 

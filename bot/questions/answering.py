@@ -1,28 +1,27 @@
 """Helpers and members answer, ask back, pass and correct. A reply takes effect once it has been delivered."""
 
-import re
-
 from bot.core import permissions
 from bot.core.context import WriteContext
 from bot.core.delivery import best_of, deliveries
 from bot.core.events import ButtonPress, IncomingMessage
-from bot.core.messenger import askers_place
-from bot.core.outgoing import Message, bold, of_person, quote
+from bot.core.outgoing import Message
 from bot.core.permissions import EDIT_WENT_NOWHERE, Refusal
 from bot.core.quiet_hours import is_quiet
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from bot.questions import attachments, waves
+from bot.questions.corrections import make_sure_it_is_seen, tell_of_change
 from bot.questions.follow_ups import is_available
-from bot.questions.messages.answer import CORRECTING, UNDELIVERED, attribution, correction_message
+from bot.questions.harm_check import needs_review
+from bot.questions.messages.answer import UNDELIVERED
 from bot.questions.messages.card import has_private_details
 from bot.questions.messages.ping import unchecked_answer
 from bot.questions.scoring import all_score_low, rescore
 from engines.records import Answer
 from engines.screening.screener import ReplyKind
-from engines.text.segmenter import HAN, normalise
+from storage.store import Store
 from storage.tables.outbox import MessageKind, Priority
-from storage.tables.replies import Reply, columns_of
+from storage.tables.replies import Delivery, Reply, columns_of
 from storage.tables.threads import Thread
 
 NOT_THEIRS = N_("Not sent: that question was withdrawn, or is now with other helpers.")
@@ -79,12 +78,12 @@ def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, ki
         kind=kind,
         private=incoming.private and role == "doctor" and has_private_details(ctx.store, thread),
         guessed=guessed,
-        review="held" if _needs_review(ctx, person.id, incoming) else None,
-        corrects=role == "doctor" and kind == "answer" and unchecked_answer(ctx.store, thread) is not None,
+        corrects=role == "doctor" and kind != "ack" and unchecked_answer(ctx.store, thread) is not None,
         voice_seconds=incoming.media.seconds if incoming.media else 0,
         sent_at=now,
         **columns_of(incoming.content),
     )
+    reply.review = "held" if needs_review(ctx, reply) else None
     ctx.store.replies.add(reply)
     attachments.keep(ctx.store, incoming)
     ctx.changes.touch(thread.id)
@@ -94,7 +93,7 @@ def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, ki
 
 def update_delivery(ctx: EngineContext, reply: Reply) -> None:
     """Acts on what Telegram has so far accepted or refused of a reply."""
-    found = best_of(deliveries(ctx.store, MessageKind.ANSWER, reply.id, (reply.chat, reply.message)).values())
+    found = _delivery_so_far(ctx.store, reply)
     is_settled = (
         reply.review == "held"
         or reply.retracted
@@ -108,8 +107,7 @@ def update_delivery(ctx: EngineContext, reply: Reply) -> None:
         return
     counted = reply.counts
     ctx.store.replies.update(reply, delivery=found)
-    if reply.corrects:
-        _make_sure_it_is_seen(ctx, ctx.store.threads[reply.thread], reply)
+    make_sure_it_is_seen(ctx, ctx.store.threads[reply.thread], reply)
     withdraw_effects(ctx, reply, counted)
     words = ctx.i18n.translate(UNDELIVERED[reply.delivery], reply.sender, number=reply.thread)
     ctx.messenger.send(reply.sender, words, thread=reply.thread, priority=Priority.CORRECTION)
@@ -122,12 +120,22 @@ def confirm_delivery(ctx: EngineContext, reply: Reply) -> None:
     ctx.changes.touch(thread.id)
     if reply.review == "held":
         return
-    if reply.corrects:
-        _make_sure_it_is_seen(ctx, thread, reply)
+    make_sure_it_is_seen(ctx, thread, reply)
     if reply.kind == "answer":
         _count(ctx, thread, reply)
     elif reply.kind == "ask_back" and reply.role == "doctor":
         waves.postpone(ctx, thread, ctx.policy.ping_lifetime)
+
+
+def release(ctx: EngineContext, reply: Reply) -> None:
+    """Lets a held reply go on. An asker who had its earlier words is told of the new ones."""
+    thread = ctx.store.threads[reply.thread]
+    ctx.store.replies.update(reply, review="published")
+    ctx.changes.touch(thread.id)
+    if "delivered" in (reply.delivery, _delivery_so_far(ctx.store, reply)):
+        if reply.chat != thread.chat:
+            tell_of_change(ctx, thread, reply, is_replaced=False)
+        confirm_delivery(ctx, reply)
 
 
 def count_as_answer(ctx: EngineContext, press: ButtonPress, id: int) -> str:
@@ -173,34 +181,8 @@ def remind_clinicians(ctx: WriteContext) -> None:
             ctx.messenger.send(reply.sender, message, thread=thread.id)
 
 
-def why_held(ctx: EngineContext, text: str) -> str:
-    """Returns why words would wait for review if they were not a clinician's, or nothing."""
-    check = ctx.engines.check_reply(text)
-    if check.hold:
-        return N_("It may be harmful advice.") if check.dangerous else N_("It may be selling something.")
-    words = normalise(text)
-    for watched in map(normalise, ctx.policy.watched_words):
-        # A watched word may be a stem, such as "detox", but not the tail of another word. Chinese has no such edges.
-        if re.search(re.escape(watched) if HAN.search(watched) else rf"(?<!\w){re.escape(watched)}", words):
-            return N_("It has a watched word.")
-    return ""
-
-
-def _needs_review(ctx: EngineContext, sender: int, incoming: IncomingMessage) -> bool:
-    if ctx.roles.role_of(sender) == "doctor":
-        return False
-    return ctx.store.people[sender].suspended or bool(why_held(ctx, incoming.content.text))
-
-
-def _make_sure_it_is_seen(ctx: WriteContext, thread: Thread, reply: Reply) -> None:
-    """Sends a correction in private too: somebody whose question is solved may no longer be reading the group."""
-    if askers_place(thread, reply.private).chat < 0 and ctx.store.people[thread.asker].reachable:
-        _ = ctx.i18n.for_reader(thread.asker)
-        title = _(CORRECTING).format(number=thread.id, who=attribution(reply, _))
-        message = Message([bold(title), quote(reply.content, of_person(reply.sender))])
-        ctx.messenger.send(
-            thread.asker, message, MessageKind.CORRECTION, reply.id, thread=thread.id, priority=Priority.CORRECTION
-        )
+def _delivery_so_far(store: Store, reply: Reply) -> Delivery | None:
+    return best_of(deliveries(store, MessageKind.ANSWER, reply.id, (reply.chat, reply.message)).values())
 
 
 def _count(ctx: EngineContext, thread: Thread, reply: Reply) -> None:
@@ -241,7 +223,7 @@ def correct(ctx: EngineContext, incoming: IncomingMessage, reply: Reply) -> None
         ctx.store.replies.update(reply, **columns_of(incoming.content))
     ctx.changes.touch(thread.id)
     # New media can change what published words mean, so it is checked again with them.
-    if (is_reworded or is_replaced) and _needs_review(ctx, reply.sender, incoming):
+    if (is_reworded or is_replaced) and needs_review(ctx, reply):
         counted = reply.counts
         ctx.store.replies.update(reply, review="held")
         withdraw_effects(ctx, reply, counted)
@@ -251,12 +233,4 @@ def correct(ctx: EngineContext, incoming: IncomingMessage, reply: Reply) -> None
         ctx.store.history.reword_answer(thread.question, reply.answer, reply.text)
         rescore(ctx, thread)
     if (is_reworded or is_replaced) and reply.role != "member" and reply.delivery != "blocked":
-        ctx.messenger.send_to(
-            askers_place(thread, reply.private),
-            correction_message(reply, is_replaced, ctx.i18n.for_reader(thread.asker)),
-            MessageKind.CORRECTION,
-            reply.id,
-            thread=thread.id,
-            priority=Priority.CORRECTION,
-            anew=True,
-        )
+        tell_of_change(ctx, thread, reply, is_replaced)

@@ -57,8 +57,7 @@ def open_thread(ctx: EngineContext, incoming: IncomingMessage, sender: Sender, o
 def send_to_doctors(ctx: WriteContext, press: ButtonPress, number: int) -> str:
     """Makes an office question a health question after all."""
     thread = own_thread(ctx.store, press, number)
-    if thread.advert:
-        raise Refusal(N_("A moderator will look at it first."))
+    _require_no_advert(thread)
     if thread.office and thread.state != "withdrawn":
         waves.restart(ctx, thread)
     return N_("It goes to the doctors.")
@@ -71,11 +70,18 @@ def also_ask_peers(ctx: WriteContext, press: ButtonPress, number: int) -> str:
     if not thread.peers_welcome:
         ctx.store.threads.update(thread, peers_welcome=True, peers_owed=ctx.policy.wave_size)
         ctx.changes.touch(thread.id)
+        waves.end_library_wait(ctx, thread)
     return N_("Fellow patients will be asked as they are free. They will not see your name.")
 
 
 def ask_another_doctor(ctx: WriteContext, press: ButtonPress, number: int) -> str:
     thread = own_open_thread(ctx.store, press, number)
+    _require_no_advert(thread)
     if not thread.needs_doctor:
         waves.restart(ctx, thread, with_peers=False)
     return N_("I am looking for another doctor.")
+
+
+def _require_no_advert(thread: Thread) -> None:
+    if thread.advert:
+        raise Refusal(N_("A moderator will look at it first."))

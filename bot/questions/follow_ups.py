@@ -73,7 +73,7 @@ def find_another_reader(ctx: WriteContext, added: FollowUp) -> None:
     """Puts a follow-up that nobody has read before the next doctor, unless somebody has closed the question."""
     thread = ctx.store.threads[added.thread]
     ctx.changes.touch(thread.id)
-    if thread.state not in ("open", "idle"):
+    if thread.state not in ("open", "idle", "library") or thread.advert:
         return
     if added.audience == "author":
         ctx.store.follow_ups.update(added, audience="doctors")

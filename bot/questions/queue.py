@@ -31,7 +31,8 @@ def send_queue(ctx: EngineContext, person: int, silent: bool = False) -> bool:
     """Sends nothing, and says so, if nothing is waiting for them."""
     _ = ctx.i18n.for_reader(person)
     moderates = person in ctx.roles.moderators()
-    waiting = (t for t in ctx.store.threads.needing_a_doctor() if moderates or may_take(ctx, person, t))
+    unanswered = (thread for thread in ctx.store.threads.needing_a_doctor() if not thread.awaits_verdict_on_entry)
+    waiting = (thread for thread in unanswered if moderates or may_take(ctx, person, thread))
     threads = list(islice(waiting, MOST_SHOWN + 1))
     lines: list[Line | str] = [bold(_("Waiting for an answer"))]
     buttons = []
@@ -63,7 +64,7 @@ def may_take(ctx: EngineContext, person: int, thread: Thread) -> bool:
     member = ctx.store.members.of_person(person)
     if member is None or person == thread.asker or not ctx.roles.may_help(person, thread):
         return False
-    if any(ping.helper == person for ping in ctx.store.pings.open_in(thread.id)):
+    if ctx.store.people[person].suspended or any(ping.helper == person for ping in ctx.store.pings.open_in(thread.id)):
         return False
     if member.role == "doctor":
         return True

@@ -17,10 +17,18 @@ def restart(ctx: WriteContext, thread: Thread, with_peers: bool = True) -> None:
     _send(ctx, thread, with_peers)
 
 
+def end_library_wait(ctx: WriteContext, thread: Thread) -> None:
+    if thread.awaits_verdict_on_entry:
+        restart(ctx, thread)
+
+
 def postpone(ctx: WriteContext, thread: Thread, wait: timedelta) -> None:
     """Holds the next wave back while a clinician is talking with the asker. An emergency's waves go on."""
     if thread.state == "open" and thread.needs_doctor and not thread.urgent:
-        ctx.store.threads.update(thread, next_wave_at=ctx.clock() + wait, doctors_owed=0, waiting=None)
+        # The clinician stands in for a first wave that was waiting for the library.
+        ctx.store.threads.update(
+            thread, wave=max(thread.wave, 1), next_wave_at=ctx.clock() + wait, doctors_owed=0, waiting=None
+        )
         ctx.changes.touch(thread.id)
 
 

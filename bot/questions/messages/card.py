@@ -43,9 +43,10 @@ def card(ctx: ReadContext, thread: Thread) -> Message:
     if thread.state != "open":
         return Message([title, status(ctx.store, thread, _)], [to_doctors if thread.state == "settled" else []])
     added, take_out = _additions(ctx.store, thread, _)
+    masked = italic(_(MASKED) if is_masked(ctx.store, thread) and not thread.office else "")
     if thread.urgent:
         # Short, so that it does not push the advice off a phone's screen.
-        lines = [bold(_call_now(ctx, thread, _)), title, status(ctx.store, thread, _), *added]
+        lines = [bold(_call_now(ctx, thread, _)), title, status(ctx.store, thread, _), *added, masked]
         return Message(lines, [take_out, *_buttons(ctx, thread, _)])
     is_routed = not thread.office
     lines = [
@@ -59,7 +60,7 @@ def card(ctx: ReadContext, thread: Thread) -> Message:
             if thread.private and is_routed
             else ""
         ),
-        italic(_(MASKED) if is_routed and is_masked(ctx.store, thread) else ""),
+        masked,
     ]
     return Message(lines, [take_out, to_doctors, *_buttons(ctx, thread, _)])
 

@@ -1,12 +1,15 @@
 """A question's own words, put together from its first message and the later ones."""
 
+import re
+
 from bot.core.translation import N_
-from engines.text.masking import mask_contacts
+from engines.text.masking import MASK, mask_contacts
 from storage.rich_text import RichText
 from storage.store import Store
 from storage.tables.threads import Thread
 
 MASKED = N_("I have hidden your phone number, e-mail address or record number from helpers.")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?<=[。！？，\n])")
 
 
 def question_content(store: Store, thread: Thread) -> RichText:
@@ -30,9 +33,25 @@ def for_helpers(content: RichText, is_private: bool) -> RichText:
     return content if masked == content.text else RichText(masked)
 
 
+def without_contacts(text: str) -> str:
+    """Returns a text less the sentences that give a contact. The classifier takes "call me on…" for selling."""
+    masked = mask_contacts(text)
+    rest = "".join(one for one in _SENTENCE_END.split(masked) if MASK not in one).strip()
+    return text if masked == text else rest or masked
+
+
 def question_for_helpers(store: Store, thread: Thread) -> RichText:
     return for_helpers(question_content(store, thread), thread.private)
 
 
 def is_masked(store: Store, thread: Thread) -> bool:
     return thread.private and question_for_helpers(store, thread) != question_content(store, thread)
+
+
+def lines_with_contacts(store: Store, thread: Thread) -> list[str]:
+    """Returns, unmasked, the lines of the asker's messages in which something is hidden from helpers."""
+    texts = [question_content(store, thread).text] if thread.private else []
+    texts += [added.text for added in store.follow_ups.of_thread(thread.id) if added.chat > 0]
+    return [
+        line for text in texts for shown in [mask_contacts(text)] for line in text.splitlines() if line not in shown
+    ]

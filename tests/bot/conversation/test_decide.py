@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.conversation.decide import FORGOTTEN, Decision, decide
-from bot.conversation.reply_target import Target
+from bot.conversation.reply_target import EntryDraft, Target
 from bot.conversation.situation import Conversation, Intent, OwnQuestion, Previous, Situation
 from bot.core.events import IncomingMessage, Media, Sender
 from bot.questions.admission import BANNED
@@ -95,6 +95,7 @@ WAITING_ASKER = Conversation("asker", THEIR_OFFICE)
 GUESSED = {"guessed": True}
 TO_MODERATOR = Target(Kind.DIRECT, thread=URGENT, alert=TAKEN, direction="to-moderator")
 ASK_PROMPT, SETTING_PROMPT = Target(Kind.ASK_PROMPT, ME), Target(Kind.SETTING_PROMPT, 4)
+ENTRY_PROMPT = Target(Kind.ENTRY_ANSWER_PROMPT, 7)
 
 
 def asked(about=MINE, **fields):
@@ -149,10 +150,23 @@ PROMPTS = [
     case("words after the ask prompt", CHATTER, I.NEW_QUESTION, prompt=ASK_PROMPT),
     case("the same in a group", in_group(HEALTH), I.NEW_QUESTION, prompt=ASK_PROMPT),
     case("chatter after it in a group", in_group(CHATTER), I.GROUP_TALK, prompt=ASK_PROMPT),
-    case("a reply to a setting", HEALTH, I.SETTING, target=SETTING_PROMPT, gives={"setting": 4}),
-    case("a value after a setting", words("112"), I.SETTING, prompt=SETTING_PROMPT, gives={"setting": 4}),
+    case("a reply to a setting", HEALTH, I.SETTING, target=SETTING_PROMPT, gives={"subject": 4}),
+    case("a value after a setting", words("112"), I.SETTING, prompt=SETTING_PROMPT, gives={"subject": 4}),
     case("a question after a setting", HEALTH, I.NEW_QUESTION, prompt=SETTING_PROMPT),
     case("an answer after a setting", DETAIL, I.ANSWER, THEIRS, prompt=SETTING_PROMPT, **helping(PING)),
+    case("a reply to an entry's prompt", HEALTH, I.ENTRY_QUESTION, gives={"subject": 7},
+         target=Target(Kind.ENTRY_QUESTION_PROMPT, 7)),
+    case("a courtesy to it", OK, I.SMALL_TALK, target=ENTRY_PROMPT),
+    case("words after it", DETAIL, I.ENTRY_ANSWER, gives={"subject": 7},
+         prompt=ENTRY_PROMPT, entry_draft=EntryDraft(7), **helping(PING)),
+    case("words after it and a newer message", DETAIL, I.UNCLEAR,
+         prompt=ENTRY_PROMPT, entry_draft=EntryDraft(7, is_overtaken=True), **helping(PING)),
+    case("words after it, with an emergency in hand", DETAIL, I.UNCLEAR,
+         prompt=ENTRY_PROMPT, entry_draft=EntryDraft(7), **helping(HELD)),
+    case("words after an entry's preview", DETAIL, I.UNCLEAR, entry_draft=EntryDraft(7), **helping(PING)),
+    case("words after a discarded entry's prompt", HEALTH, I.NEW_QUESTION, prompt=ENTRY_PROMPT),
+    case("a clinician's alarming search", sent(DANGER, command="faq"), I.LOOKUP, role="doctor"),
+    case("a patient's alarming search", sent(DANGER, command="faq"), I.NEW_QUESTION),
     case("a reply to a form", DETAIL, I.FORM, target=Target(Kind.FORM), form="awaiting-text"),
     case("words that a form waits for", HEALTH, I.FORM, form="awaiting-text"),
     case("a reply to a finished form", HEALTH, I.NEW_QUESTION, target=Target(Kind.FORM)),
@@ -318,8 +332,8 @@ def test_what_a_message_is(situation, intent, about, gives):
     assert decision == Decision(intent, about, **{"guessed": decision.guessed} | gives)
 
 
-def test_the_table_has_every_intent():
-    assert {one.values[1] for one in CASES} == set(Intent)
+def test_the_table_has_every_intent_that_needs_no_tap():
+    assert {one.values[1] for one in CASES} == set(Intent) - {Intent.ENTRY_ADDITION}
 
 
 @pytest.mark.parametrize("kind", [Kind.DOUBT, Kind.REMINDER, Kind.SUMMARY, Kind.SCORES])

@@ -2,7 +2,6 @@
 
 from engines.records import Member
 from tests.bot.community import CRISIS, EMERGENCY, HEART, SKIN, having, newest, pinged
-from tests.bot.matching.test_matching import ALIKE, solve
 from tests.bot.members.test_privacy import forget
 from tests.bot.questions.test_attachments import copies, send
 
@@ -102,33 +101,27 @@ async def test_after_the_asker_leaves_their_photo_still_travels_and_hiding_still
     peer = c.peer()
     send(c.patient, "photo", f"/ask {SKIN}", chat=c.group)
     await c.settle()
-    await c.answer(peer, "Drink bleach.")
+    await c.answer(peer, "Oat baths helped me.")
+    assert having(c.group, "Oat baths")
     c.group.see_off(c.patient.user)
     doctor = c.doctor()
     await c.settle()
     await c.press(c.moderator, newest(c.moderator, "Chance that"), "Hide 1")
-    assert copies(doctor, "photo") and not having(c.group, "bleach") and not having(c.patient, "bleach")
+    assert copies(doctor, "photo") and not having(c.group, "Oat baths") and not having(c.patient, "Oat baths")
 
 
-async def test_forgetting_and_withdrawing_reach_queue_lists_and_other_peoples_cards(c):
-    doctor, vole = c.doctor(), c.sandbox.person("Vole")
-    await solve(c, doctor, SKIN)
-    card = await c.ask(ALIKE, vole)
+async def test_forgetting_and_withdrawing_reach_queue_lists(c):
+    vole = c.sandbox.person("Vole")
+    card = await c.ask(SKIN, vole)
     await c.ask(HEART, private=True)
     await c.say(c.moderator, "/queue")
-    assert SKIN in card.text and having(c.moderator, "Waiting for an answer")
+    assert HEART in newest(c.moderator, "Waiting for an answer").text
     await forget(c, c.patient)
-    assert SKIN not in card.text and not having(c.moderator, "blood pressure")
+    assert not having(c.moderator, "blood pressure")
     await c.say(c.moderator, "/queue")
+    assert SKIN in newest(c.moderator, "Waiting for an answer").text
     await c.press(vole, card, "Withdraw")
-    assert not having(c.moderator, ALIKE)
-
-
-async def test_a_hidden_answer_leaves_the_cards_that_cite_it(c):
-    await solve(c, c.doctor(), SKIN)
-    card = await c.ask(ALIKE, c.sandbox.person("Vole"))
-    await c.press(c.moderator, newest(c.moderator, "Chance that"), "Hide 1")
-    assert "Avoid soap" not in card.text
+    assert not having(c.moderator, SKIN)
 
 
 async def test_erasing_a_record_that_changed_accounts_leaves_no_orphan(c):

@@ -1,29 +1,9 @@
 from dataclasses import replace
 
-from tests.bot.community import HEART, SKIN, having, newest, pinged
+from tests.bot.community import SKIN, having, newest, pinged
 from tests.bot.members.test_roles import apply_as_nurse
 
 ALIKE = "There is an itchy eczema rash on my elbow. What cream should I use?"
-
-
-async def solve(c, doctor, text, private=False):
-    await c.ask(text, private=private)
-    await c.answer(doctor, "Avoid soap, and use an emollient.")
-    await c.press(c.patient, newest(c.patient if private else c.group, "Avoid soap"), "Accept")
-
-
-async def test_an_asker_sees_similar_solved_questions_from_their_own_group_alone(c):
-    doctor, other = c.doctor("Dr Owl", "general"), c.sandbox.person("Vole")
-    await solve(c, doctor, SKIN)
-    await solve(c, doctor, HEART)
-    await solve(c, doctor, SKIN + " This one is private.", private=True)
-    card = await c.ask(ALIKE, other)
-    assert card.text.count("❓") == 1 and SKIN in card.text and "Avoid soap" in card.text
-    assert "❓" not in (await c.ask(ALIKE, other, private=True)).text
-
-    c.group = c.sandbox.group("Another")
-    await c.say(c.moderator, "/setup", c.group)
-    assert "❓" not in (await c.ask(ALIKE, other)).text
 
 
 async def test_a_ping_says_why_from_the_doctors_profile(c):
