@@ -30,7 +30,7 @@ def follow_up(
     ctx.changes.touch(thread.id)
     is_private_detail = incoming.private and thread.chat < 0
     if is_private_detail:
-        # The answers may now hold it, so they must not be shown as solved or exported as public.
+        # The answers may now hold it, so they must not be exported as public.
         ctx.store.history.amend(thread.question, private=True)
     if reply and (not reply.stands or (is_private_detail and reply.role != "doctor")):
         reply = None
