@@ -82,9 +82,9 @@ def _reconcile(store: Store, folder: Path, made_at: datetime, now: datetime) -> 
         seconds = int(abs((now - made_at).total_seconds()))
         _reserve_ids(store, gap=0 if is_descendant else ID_GAP + IDS_A_SECOND * seconds)
         if current:
-            carry_over(store, is_descendant)
-        repeated = store.erasure.repeat(erased, people_gone(store) if is_descendant else [], now)
-        for alert in alerts_gone(store) if is_descendant else ():
+            carry_over(store.database, is_descendant)
+        repeated = store.erasure.repeat(erased, people_gone(store.database) if is_descendant else [], now)
+        for alert in alerts_gone(store.database) if is_descendant else ():
             store.erasure.erase_alert(alert)
         store.erasure.take_back_doubts()
         store.database.execute("DELETE FROM login_tokens")

@@ -3,7 +3,7 @@
 That database is attached as `current`.
 """
 
-from storage.store import Store
+from sqlite_utils import Database
 
 _WITHDRAWN = "(SELECT id FROM current.threads WHERE state = 'withdrawn')"
 _TAKEN_DOWN = "(SELECT id FROM current.replies WHERE retracted)"
@@ -106,18 +106,18 @@ _RELEASE_PINGS = """UPDATE pings SET state = 'closed'
     WHERE state = 'open' AND thread IN (SELECT id FROM threads WHERE state != 'open')"""
 
 
-def carry_over(store: Store, is_descendant: bool) -> None:
+def carry_over(database: Database, is_descendant: bool) -> None:
     """Applies the refusals, and for a descendant of the backup also its edits, closures and removals."""
     for statement in (*_REFUSALS, *(_LATER_STATE if is_descendant else ()), _RELEASE_PINGS, *_CHATS):
-        store.database.execute(statement)
+        database.execute(statement)
 
 
-def people_gone(store: Store) -> list[int]:
+def people_gone(database: Database) -> list[int]:
     """Returns those whom a descendant of the backup no longer has, in case the erasure log has lost them."""
-    return [id for (id,) in store.database.execute("SELECT id FROM people EXCEPT SELECT id FROM current.people")]
+    return [id for (id,) in database.execute("SELECT id FROM people EXCEPT SELECT id FROM current.people")]
 
 
-def alerts_gone(store: Store) -> list[int]:
+def alerts_gone(database: Database) -> list[int]:
     """Returns the alerts about no question that a descendant of the backup no longer has."""
     sql = "SELECT id FROM alerts WHERE thread IS NULL EXCEPT SELECT id FROM current.alerts"
-    return [id for (id,) in store.database.execute(sql)]
+    return [id for (id,) in database.execute(sql)]
