@@ -30,7 +30,7 @@ def follow_up(
     ctx.changes.touch(thread.id)
     is_private_detail = incoming.private and thread.chat < 0
     if is_private_detail:
-        # The answers may now hold it, so they must not be shown as solved or exported as public.
+        # The answers may now hold it, so they must not be exported as public.
         ctx.store.history.amend(thread.question, private=True)
     if reply and (not reply.stands or (is_private_detail and reply.role != "doctor")):
         reply = None
@@ -73,7 +73,7 @@ def find_another_reader(ctx: WriteContext, added: FollowUp) -> None:
     """Puts a follow-up that nobody has read before the next doctor, unless somebody has closed the question."""
     thread = ctx.store.threads[added.thread]
     ctx.changes.touch(thread.id)
-    if thread.state not in ("open", "idle"):
+    if thread.state not in ("open", "idle", "library") or thread.advert:
         return
     if added.audience == "author":
         ctx.store.follow_ups.update(added, audience="doctors")
