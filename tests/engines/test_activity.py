@@ -41,7 +41,7 @@ def test_a_history_with_no_dates_is_counted_plainly():
     "responses",
     [
         pytest.param([answer("b", 1), answer("b", 1), answer("a", 1)], id="often"),
-        pytest.param([answer("b", 90), answer("a", 1), answer("a", 2)], id="lately"),
+        pytest.param([answer("b", 90), answer("a", 1)], id="lately"),
         pytest.param([answer("b", 1, hours=1), answer("a", 1, hours=20)], id="fast"),
         pytest.param([answer("b", 1, hours=-5), answer("a", 1, hours=20)], id="dated before its question"),
         pytest.param([miss("a", 1)], id="not passing"),
