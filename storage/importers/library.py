@@ -75,7 +75,7 @@ class LibraryMerge:
             elif old.state == "retired" and not new.retired:
                 report.entries_left_retired.append(new.id)
                 continue
-            elif old.state != "retired" and _differences(old, new).keys() - {"approved_at"}:
+            elif old.state != "retired" and (new.retired or _differences(old, new).keys() - {"approved_at"}):
                 report.entries_newer_here.append(new.id)
                 continue
             report.counts["faq"] += 1
@@ -101,10 +101,13 @@ class LibraryMerge:
         return added + len(changed)
 
     def _changes(self, old: LibraryEntry, new: FaqEntry) -> dict[str, Any]:
-        """Returns the columns that a record may change. A file can retire any entry, and can bring none back."""
+        """Returns the columns that a record may change. It brings no retired entry back."""
         if old.state == "retired":
             return {}
-        changes = {} if _is_older(new, old) else _differences(old, new)
+        if _is_older(new, old):
+            # A record that only retires is an order, and not a copy of the entry as it once was.
+            return {"state": "retired"} if new.retired and not (new.text or new.answer or new.approved_at) else {}
+        changes = _differences(old, new)
         if new.approved_at is None and changes.keys() & {"question", "text", "approved_by"}:
             changes |= {"approved_at": self._now, "imported_at": self._now}
         if "approved_at" in changes:

@@ -103,6 +103,14 @@ def test_no_file_brings_a_retired_entry_back(load, store, more):
     assert load([PENS | more]).entries_left_retired == ["pens"] and store.library.offered() == []
 
 
+def test_an_older_file_does_not_retire_an_entry_that_was_put_back(load, store):
+    load([PENS | {"retired": True}], now=NOW)
+    store.library.update(store.library.with_key("pens"), state="approved", approved_at=LATER)
+    assert load([PENS | {"retired": True}]).entries_newer_here == ["pens"] and store.library.offered()
+    load([{"type": "faq", "id": "pens", "retired": True}])
+    assert store.library.offered() == []
+
+
 @pytest.mark.parametrize("with_roster", [[], [OWL]])
 def test_an_erased_approvers_entries_stay_erased(load, store, with_roster):
     load([OWL, PENS])
@@ -245,7 +253,7 @@ def test_the_report_names_what_it_left(store, capsys):
     Path("l.jsonl").write_text("\n".join(json.dumps(PENS | {"id": id}) for id in ("pens", "gone", "new")))
     import_community([Path("l.jsonl")])
     printed = capsys.readouterr()
-    assert [line.partition(". To ")[0] for line in printed.out.splitlines()] == [
+    assert [line.partition(". ")[0] for line in printed.out.splitlines()] == [
         "Imported 1 library entry.",
         "Skipped 1 library entry retired here (gone)",
         "Skipped 1 library entry with a newer approval here (pens)",

@@ -72,7 +72,7 @@ def test_erased_people_stay_erased(load, store):
     answers = [{"id": author, "author": author} for author in ("by-id", "by-account", "kept")]
     history = [question(author, author=author, answers=answers) for author in ("by-id", "by-account", "kept")]
     report = load([*history, member("by-id"), member("by-account", telegram_id=5, consent=True), member("kept")])
-    assert report.erased == {"member": 2, "question": 2, "answer": 8}
+    assert +report.erased == {"member": 2, "question": 2, "answer": 8}
     load(history)
     assert [(q.id, [a.id for a in q.answers]) for q in store.history.learnable()] == [("kept", ["kept"])]
     assert [one.id for one in store.members.all()] == ["kept"] and store.people.get(5) is None

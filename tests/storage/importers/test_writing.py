@@ -57,7 +57,7 @@ def authors(store):
 
 
 def forget(person):
-    return lambda bot: bot.erasure.forget(person, NOW + timedelta(days=1), {})
+    return lambda bot: bot.erasure.forget(person, NOW + timedelta(days=1))
 
 
 def test_the_bot_can_write_all_through_an_import(load, store, between):
@@ -140,6 +140,6 @@ def test_a_sender_who_takes_up_an_invitation_meanwhile_is_followed(load, store, 
 
 def test_answers_to_a_question_that_is_deleted_meanwhile_are_dropped(load, store, between):
     load(QUESTIONS)
-    between(1, lambda bot: bot.erasure.erase_question("q1", None))
+    between(1, lambda bot: bot.erasure.erase_question("q1"))
     load([{"type": "answer", "id": "c", "question_id": f"q{n}"} for n in range(3)])
     assert [len(question.answers) for question in store.history.learnable()] == [3, 3, 2, 2, 2]
