@@ -63,7 +63,7 @@ Attachment = Annotated[Photo | Voice, Field(discriminator="kind")]
 def _seconds(content: bytes) -> int:
     try:
         with wave.open(io.BytesIO(content)) as recording:
-            return round(recording.getnframes() / recording.getframerate())
+            return int(recording.getnframes() / recording.getframerate())
     except (wave.Error, EOFError, ZeroDivisionError):
         raise ValueError("A voice note must be a WAV recording.") from None
 
