@@ -47,3 +47,7 @@ def test_segments_mixed_scripts_and_keeps_terms_whole(encoder):
 
 def test_stop_words_go_and_negations_stay():
     assert content_words(["i", "have", "no", "pain", "的", "不", "疼"]) == ["no", "pain", "不", "疼"]
+
+
+def test_ligatures_cost_no_more_than_twice_as_many_windows_as_the_densest_writing(encoder):
+    assert len(encoder.windows("ﷺ" * 4090)) <= 2 * len(encoder.windows("咳痰" * 2045))
