@@ -21,13 +21,13 @@ FOLDER = "backups"
 MANIFEST = "backup.json"
 COPIED_FOLDERS = ("models", "lexicon")
 # A backup outlives the two days for which a doubtful message may be kept, and the moment for which group talk may.
-# It keeps only where moderators' copies of a doubt are, so that a restore can blank them.
+# It keeps only where moderators' copies of a doubt are, so that a restore can blank them. VACUUM leaves no stray bytes.
 _LEAVE_OUT = """
-    PRAGMA secure_delete = ON;
     DELETE FROM doubts;
     UPDATE outbox SET body = NULL WHERE kind = 'doubt' AND id IN (SELECT post FROM mentions);
     UPDATE OR REPLACE mentions SET source = 'person:None' WHERE post IN (SELECT id FROM outbox WHERE kind = 'doubt');
     DELETE FROM inbox WHERE payload NOT NULL;
+    VACUUM;
 """
 
 
@@ -47,8 +47,8 @@ def back_up(store: Store, now: datetime, target: Path | None = None) -> Path:
         with tempfile.TemporaryDirectory(dir=folder) as here, tempfile.TemporaryDirectory(dir=target.parent) as there:
             with closing(sqlite3.connect(copy := Path(here) / database.FILE_NAME)) as connection:
                 store.database.conn.backup(connection)
-                connection.executescript(_LEAVE_OUT)
                 database.check_soundness(connection)
+                connection.executescript(_LEAVE_OUT)
             with zipfile.ZipFile(draft := Path(there) / "draft", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
                 archive.writestr(MANIFEST, json.dumps({"made_at": now.isoformat(), "blank": blank}))
                 archive.write(copy, copy.name)

@@ -85,6 +85,14 @@ class Store:
         """Empties the write-ahead log, which holds earlier states of rows. Skipped while another connection is busy."""
         self._log.empty()
 
+    def rebuild(self) -> None:
+        """Writes the whole database afresh, which holds up other writers meanwhile.
+
+        `secure_delete` overwrites a row, but not the copy that SQLite may leave behind when it moves one between pages.
+        """
+        self.database.execute("VACUUM")
+        self.scrub()
+
     def check_soundness(self) -> None:
         check_soundness(self.database.conn)
 

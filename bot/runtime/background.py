@@ -134,6 +134,7 @@ class BackgroundWork:
         if name == "retention":
             while await self._runner.write(erase_expired):
                 await self._clock_watch.check()
+            await self.in_thread(Store.rebuild)
         elif name == "backup":
             try:
                 await self.in_thread(lambda store: backups.back_up(store, self._clock()))

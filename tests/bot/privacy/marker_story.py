@@ -238,7 +238,9 @@ class MarkerStory:
             person.block()
 
     async def time_passes(self):
-        await self.c.wait(minutes=self.pick([31, 31, 180, 1500]))
+        await self.c.wait(minutes=(minutes := self.pick([31, 31, 180, 1500])))
+        if minutes > 24 * 60:
+            self.check_files()
 
     # Choices
 
@@ -323,10 +325,9 @@ class MarkerStory:
             await self.step("forget", person)
         for _ in range(8):
             await self.c.wait(days=1)
-        files = traces.in_files(self.c.store.folder, with_backups=True)
-        assert any(name.endswith(".zip") for name in files)
-        for name, content in files.items():
-            self.require_none(self.choices.erased, content.decode("latin-1"), f"Erased, but in the file {name}")
+            self.check_files()
+        assert list(self.c.store.folder.rglob("*.zip"))
+        self.check_files(with_backups=True)
 
     async def years_pass(self):
         c = self.c
@@ -340,6 +341,7 @@ class MarkerStory:
         said = set().union(*self.messages.values())
         self.choices.erased |= said - kept
         self.check()
+        self.check_files()
 
     # What must hold
 
@@ -381,14 +383,17 @@ class MarkerStory:
                 assert marker not in withdrawn or is_an_alerts, f"Withdrawn, but shown: {where}"
                 assert chat not in choices.revoked or marker in self.markers_of[chat], f"Revoked, but reads: {where}"
 
+    def check_files(self, with_backups=False):
+        """Holds after a night, when the database has been written afresh."""
+        for name, content in traces.in_files(self.c.store.folder, with_backups).items():
+            self.require_none(self.choices.erased, content.decode("latin-1"), f"Erased, but in the file {name}")
+
     def check_data(self):
         store, choices = self.c.store, self.choices
         for name, rows in traces.in_tables(store).items():
             self.require_none(choices.erased, rows, f"Erased, but in the table {name}")
             left = [one.id for one in choices.absent if str(one.id) in rows and name != "bans"]
             assert not left, f"Erased, but their id is in the table {name}: {left}, after {self.steps}"
-        for name, content in traces.in_files(store.folder).items():
-            self.require_none(choices.erased, content.decode("latin-1"), f"Erased, but in the file {name}")
         for table, columns in IMPERSONAL_COLUMNS.items():
             rows = repr(store.database.execute(f"SELECT {', '.join(columns.split())} FROM {table}").fetchall())
             is_personal = markers_in(rows) or any(str(one.id) in rows for one in self.markers_of)

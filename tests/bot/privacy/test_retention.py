@@ -8,7 +8,7 @@ import pytest
 from storage.importers.import_files import import_files
 from tests.bot.community import CRISIS, SKIN, having, newest
 from tests.bot.privacy.actions import back_up, restore
-from tests.bot.privacy.traces import in_chats, is_anywhere, tables_with
+from tests.bot.privacy.traces import in_chats, is_anywhere, is_on_disk, tables_with, unzipped
 from tests.storage.importers.test_telegram_exports import chat, said
 
 
@@ -74,3 +74,17 @@ async def test_a_ping_about_a_question_that_a_restore_has_lost_is_blanked_in_tim
     assert having(doctor, "zyx")
     await c.wait(days=2)
     assert not is_anywhere(c, "zyx")
+
+
+async def test_stray_bytes_in_the_database_reach_no_backup_and_go_overnight(c):
+    """SQLite leaves them only now and then, so here it is made to. The question index relies on the row ids."""
+    c.store.database.executescript(
+        """PRAGMA secure_delete = OFF;
+           INSERT INTO questions (id, text) VALUES ('gone', 'zyx'), ('kept', 'Why?');
+           DELETE FROM questions WHERE id = 'gone';"""
+    )
+    backup = await back_up(c)
+    assert is_on_disk(c.store, "zyx") and b"zyx" not in unzipped(backup)
+    await c.wait(days=1)
+    assert not is_on_disk(c.store, "zyx", with_backups=True)
+    assert c.store.database.execute("SELECT rowid FROM questions").fetchall() == [(2,)]
