@@ -26,7 +26,7 @@ from benchmarks.importing import time_import
 from benchmarks.library_chat import time_library
 from benchmarks.public_sets import mixed_community, read_records, short_questions, text_of
 from benchmarks.serving import Clinic, reply_figure, time_plain_bot, time_start, time_training
-from benchmarks.synthetic import grow
+from benchmarks.synthetic import LARGE, grow
 from bot.sandbox import Sandbox
 from engines.resources import TextResources
 from engines.text.encoder_cache import load_encoder
@@ -34,7 +34,6 @@ from storage.importers.import_files import import_files
 from storage.store import Store
 
 REAL_QUESTIONS = 2000
-LARGE = {"doctors": 50_000, "peers": 50_000, "questions": 200_000}
 FILTERED = 506
 
 

@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
 import aiohttp
@@ -25,7 +25,9 @@ MODERATING_PAGES = (
 PAGES = (*MODERATING_PAGES, "/questions/1", *REPORT_PAGES)
 
 
-async def time_pages(clinic: Clinic, pages: Sequence[str] = PAGES) -> dict[str, float]:
+async def time_pages(
+    clinic: Clinic, pages: Sequence[str] = PAGES, clock: Callable[[], float] = time.perf_counter
+) -> dict[str, float]:
     """Medians, in milliseconds. The thread is an open one, whose page ranks the free helpers."""
     patient = clinic.sandbox.person("Patient")
     medians = {}
@@ -39,8 +41,8 @@ async def time_pages(clinic: Clinic, pages: Sequence[str] = PAGES) -> dict[str, 
         for page in pages:
             times = []
             for _ in range(LOADS):
-                started = time.perf_counter()
+                started = clock()
                 await (await session.get(link.partition("/login/")[0] + page.format(thread=thread.id))).read()
-                times.append(1000 * (time.perf_counter() - started))
+                times.append(1000 * (clock() - started))
             medians[page] = statistics.median(times)
     return medians

@@ -15,8 +15,10 @@ from engines.arrays import Vector, unit
 from engines.ranking import profile_phrases, profile_text
 from engines.records import Answer, Member, Question, Stage
 from engines.resources import TextResources
+from storage.community import directory_of
 from storage.store import Store
 
+LARGE = {"doctors": 50_000, "peers": 50_000, "questions": 200_000}
 SPAN = timedelta(days=1000)
 STAGES = ("diagnosis", "treatment", "recovery")
 REPLIES_PER_SUBJECT = 200
@@ -37,7 +39,7 @@ class Generator:
         self._chance = random.Random(seed)
         self._noise = np.random.default_rng(seed)
         self._start = datetime.now(UTC) - SPAN
-        departments = resources.directory(store).ids
+        departments = directory_of(store, resources.lexicon).ids
         self._subjects = [
             SyntheticSubject(
                 departments[number % len(departments)],
