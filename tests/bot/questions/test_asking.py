@@ -19,6 +19,7 @@ async def test_a_group_question_is_carded_pinged_answered_scored_and_accepted(c)
     answer = newest(c.group, "Try a plain emollient.")
     assert "verified clinician · GP" in answer.text and "not a consultation" in answer.text
     assert "A colleague has answered" in newest(second, SKIN).text
+    await c.say(c.moderator, "/review 1")
     assert "%" in newest(c.moderator, "Chance that each answer").text
     assert not having(c.group, "%") and not having(c.patient, "%")
 
