@@ -51,7 +51,14 @@ def fit(config: WorkerConfig, run: int, lease: str) -> None:
         sys.exit(TRY_AGAIN)
 
 
-JOBS: dict[str, Callable[..., None]] = {"work": work, "train": train, "fit": fit}
+def name_device(_config: WorkerConfig) -> None:
+    from engines.device_check import choose_device
+
+    device, why_not = choose_device()
+    print(why_not or f"Training uses {'the GPU' if device == 'cuda' else 'the CPU, because there is no GPU'}.")
+
+
+JOBS: dict[str, Callable[..., None]] = {"work": work, "train": train, "fit": fit, "name-device": name_device}
 
 
 def _exit_with_parent() -> None:

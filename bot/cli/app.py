@@ -53,11 +53,13 @@ def serve() -> None:
 
 
 @app.command()
-def worker() -> None:
-    """Run a training worker. It uses a GPU if there is one."""
-    from bot.cli.worker import run_worker
+def worker(
+    check: Annotated[bool, typer.Option("--check", help="Only try each network on the GPU and the CPU.")] = False,
+) -> None:
+    """Run a training worker. It uses a GPU if there is one that works."""
+    from bot.cli.worker import check_worker, run_worker
 
-    run_worker()
+    check_worker() if check else run_worker()
 
 
 @app.command()

@@ -20,8 +20,11 @@ class TrainingConfig:
     epochs: int
     batch_size: int
     learning_rate: float
-    mixed_precision: bool = True
-    """Whether to use bfloat16 on a GPU that has it. It needs no scaling of the loss. Sparse products cannot use it."""
+    mixed_precision: bool = False
+    """Whether to use bfloat16 on a GPU that has it, which needs no scaling of the loss.
+
+    It is for transformers. cuDNN would run an LSTM or a GRU in float16 instead, where small gradients vanish.
+    """
 
 
 def train_network(

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from jobs.config import WorkerConfig
 from jobs.failures import TRY_AGAIN
 
-Job = Literal["work", "train", "fit"]
+Job = Literal["work", "train", "fit", "name-device"]
 CONFIG_JSON = TypeAdapter(WorkerConfig)
 
 

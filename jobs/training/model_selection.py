@@ -37,11 +37,16 @@ def _prepare_device() -> str:
     import torch
     from threadpoolctl import threadpool_limits
 
+    from engines.device_check import choose_device
+
     # With every core taken, the threads spin waiting for whichever shares one with the bot: ten times slower.
     threads = max(1, min((os.cpu_count() or 1) - 1, MOST_THREADS))
     torch.set_num_threads(threads)
     threadpool_limits(threads)
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    device, why_not = choose_device()
+    if why_not:
+        console.print(why_not, markup=False)
+    return device
 
 
 @dataclass

@@ -73,6 +73,6 @@ def train_id_embeddings(name: str, history: ThreadHistory, layers: int, seed: in
         size = (asking**2).sum(1).mean() + (everyone[answered] ** 2).sum(1).mean()
         return bpr(asking @ everyone[peers].T, indices, indices, negatives) + DECAY * size
 
-    config = TrainingConfig(name, math.ceil(STEPS / math.ceil(len(askers) / BATCH)), BATCH, 0.02, mixed_precision=False)
+    config = TrainingConfig(name, math.ceil(STEPS / math.ceil(len(askers) / BATCH)), BATCH, 0.02)
     train_network(table, batch_loss, [1] * len(askers), config, seed)
     return IdEmbeddings(list(history.indices), *(part.detach().cpu().numpy() for part in embed()))

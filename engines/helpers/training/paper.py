@@ -86,7 +86,7 @@ def train_mint(
     network = MintNetwork(config).to(device)
     random = np.random.default_rng(seed)
     if batches := [MintBatch(group, sequences, random, device) for group in groups]:
-        training = TrainingConfig("MINT", EPOCHS, 1, LEARNING_RATE, mixed_precision=False)
+        training = TrainingConfig("MINT", EPOCHS, 1, LEARNING_RATE)
         train_network(network, lambda rows: batch_loss(network, batches[rows[0]]), [1] * len(batches), training, seed)
     return network
 

@@ -17,7 +17,7 @@ from engines.text.encoder import DESCRIPTION, NETWORK, Encoder
 from engines.text.encoder_cache import fetch_encoder
 from engines.text.encoder_export import Int8Embedding, save_network, save_tokenizer
 
-CONFIG = TrainingConfig("the transformer", epochs=3, batch_size=32, learning_rate=1e-4)
+CONFIG = TrainingConfig("the transformer", epochs=3, batch_size=32, learning_rate=1e-4, mixed_precision=True)
 GAIN = 50
 """The scale of the new layer's output. Vectors have length 1 and steps are small, so it would otherwise hardly move."""
 

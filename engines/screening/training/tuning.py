@@ -54,7 +54,9 @@ class TunedStage(nn.Module):
     def fit(self, examples: Sequence[LabelledMessage]) -> None:
         states = self.frozen_states(examples)
         targets = Targets(examples, self._device)
-        config = TrainingConfig("the classifier", self._tuning.epochs, BATCH_SIZE, self._tuning.learning_rate)
+        config = TrainingConfig(
+            "the classifier", self._tuning.epochs, BATCH_SIZE, self._tuning.learning_rate, mixed_precision=True
+        )
 
         def batch_loss(rows: Indices) -> Tensor:
             return targets.loss(self([states[row] for row in rows], targets.evidence[rows]), rows)
