@@ -10,7 +10,7 @@ from bot.console.breakdowns import BREAKDOWNS, Column, health_questions, helped,
 from bot.console.question_filters import BLANK
 from bot.console.report_emergencies import EMERGENCY_BREAKDOWNS
 from bot.console.report_period import Period
-from bot.console.report_privacy import is_few, showable, tells_of_few
+from bot.console.report_privacy import is_few, large_enough, showable, tells_of_few
 from bot.console.request import ConsoleRequest
 from engines.arrays import Array
 from storage.question_facts import Facts, Labels
@@ -76,7 +76,8 @@ class PeriodFigures:
             self.figures[name] = _unless_few(facts.asker[~np.isnan(minutes)], self._questions(name), median(minutes))
         for name, breakdown in BREAKDOWNS.items():
             column = breakdown.column(request, facts)
-            self.tallies[name] = Tally(name, address, column, showable(column, breakdown.most))
+            shown = (showable if breakdown.describes_patients else large_enough)(column, breakdown.most)
+            self.tallies[name] = Tally(name, address, column, shown)
 
     def _count_emergencies(self, request: ConsoleRequest) -> None:
         found = emergencies(request.ctx.store.database, self._period.start, self._period.end)
@@ -90,7 +91,7 @@ class PeriodFigures:
         self.figures["slowest"] = Figure(address, max(minutes[is_timed].tolist(), default=None))
         for name, breakdown in EMERGENCY_BREAKDOWNS.items():
             column = Column.one_each(Labels.of([breakdown.label(one) for one in found], {}), people)
-            self.tallies[name] = Tally(name, address, column, showable(column, len(breakdown.captions)))
+            self.tallies[name] = Tally(name, address, column, large_enough(column, len(breakdown.captions)))
 
     def _questions(self, only: str) -> str:
         return f"/questions?{urlencode(self._period.fields | {'only': only})}"
