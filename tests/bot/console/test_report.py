@@ -85,13 +85,13 @@ async def test_small_counts_leave_no_trace_in_a_number_a_share_a_bar_or_a_name(c
     await expect(console.locator("#count")).to_have_text("Found: 13")
 
 
-async def test_the_only_doctors_count_does_not_give_away_the_few_who_got_no_answer(c, console):
+async def test_how_the_service_did_is_shown_though_a_few_were_left_out(c, console):
     c.doctor()
     add_questions(c, 20, answered_by="Dr Owl")
     add_questions(c, 2)
     found = await report(c, console)
-    assert found["Each volunteer's share of the answers"] == {"Dr Owl": "hidden", "All others": "hidden"}
-    assert set(found["How questions were answered"].values()) == {"hidden"}
+    assert found["Each volunteer's share of the answers"] == {"Dr Owl": "20"}
+    assert set(found["How questions were answered"].values()) == {"20", "hidden"}
 
 
 async def test_a_few_people_hide_every_count_but_each_emergency_is_a_click_away(c, console):

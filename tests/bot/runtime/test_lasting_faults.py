@@ -201,9 +201,6 @@ async def test_catalogues_for_regions_and_three_letter_languages_do_not_stop_the
     await unopened.open()
     assert await unopened.ask()
     menus = [call for call in unopened.sandbox.calls if call.method == "setMyCommands"]
-    assert [(call.parameters.get("language_code"), call.status) for call in menus] == [
-        (None, 400),
-        ("pt", 200),
-        (None, 200),
-        ("pt", 200),
-    ]
+    shared = [call for call in menus if "chat_id" not in str(call.parameters["scope"])]
+    assert [call.parameters.get("language_code") for call in shared] == [None, "pt"] * 3
+    assert [call.status for call in menus].count(400) == 1

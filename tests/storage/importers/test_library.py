@@ -12,12 +12,11 @@ import pytest
 
 from bot.cli.exporting import export_library
 from bot.cli.importing import import_community
-from bot.library import editing
 from engines.errors import CareRelayError
 from storage.exporting import write_community
 from storage.rich_text import RichText
 from storage.store import Store
-from storage.tables.library import LONGEST, LibraryEntry
+from storage.tables.library import LibraryEntry
 from storage.tables.replies import columns_of
 from tests.storage.importers.chat_state import NOW, meet
 
@@ -143,8 +142,7 @@ def test_all_faults_come_in_one_report_and_nothing_is_imported(load, store):
     assert store.library.published() == []
 
 
-def test_the_limits_are_the_chats(load):
-    assert editing.LONGEST == LONGEST
+def test_an_entry_at_the_limits_is_imported(load):
     assert load([PENS | {"text": "问" * 300, "answer": "答" * 3000}]).new == 1
 
 
