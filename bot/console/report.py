@@ -64,7 +64,8 @@ class Report:
         breakdown = BREAKDOWNS[name]
         now, before = self._now.tallies[name], self._before.tallies[name]
         counted = sorted([*breakdown.fixed, *now.shown, *before.shown], key=lambda label: not label)
-        hidden = now.column.labels.commonest(breakdown.most).keys() - counted if breakdown.names_hidden else set()
+        named = () if breakdown.describes_patients else now.column.labels.commonest(breakdown.most)
+        hidden = set(named).difference(counted)
         captions = {label: breakdown.caption(self._request, label) for label in {*counted, *hidden}}
         # The hidden ones are in the order of their names, which tells nothing of their counts.
         in_order = {

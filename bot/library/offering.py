@@ -113,6 +113,12 @@ def sync_offer(ctx: WriteContext, thread: Thread) -> None:
         edit_only=entry is None,
         priority=Priority.ROUTINE if entry else Priority.CORRECTION,
     )
+    if entry is None and thread.state == "library":
+        # They are relying on it, and an edit would notify nobody.
+        message = offer_message(ctx, thread, None)
+        ctx.messenger.tell_asker(
+            thread, message, MessageKind.LIBRARY_OFFER, thread.id, serial=1, priority=Priority.CORRECTION
+        )
 
 
 def _may_be_in_danger(ctx: ReadContext, thread: Thread) -> bool:

@@ -172,6 +172,7 @@ async def test_a_retired_entry_is_taken_back_and_leaves_a_way_to_a_doctor(c, doc
     await c.ask(QUESTION, vole)
     await c.press(doctor, await find(c, doctor), "Retire")
     assert not having(c.group, ANSWER) and ANSWER not in offer.text and len(pings(doctor)) == 1
+    assert c.patient.received[-1] is not offer and "#1 no longer applies" in c.patient.received[-1].text
     await c.press(c.patient, offer, "Ask a doctor anyway")
     assert len(pings(doctor)) == 2
 
