@@ -30,7 +30,7 @@ class Candidates:
         there. The pinged alone will not do: pings stop at an answer, so the answerer is the last whom the bot chose.
         """
         roster = self._roster
-        others = np.arange(len(roster.members)) != roster.indices.get(question.author or "", -1)
+        others: Mask = np.arange(len(roster.members)) != roster.indices.get(question.author or "", -1)
         if question.id not in self._pinged:
             return others
         answered = [roster.indices[one.author] for one in question.answers if one.author in roster.indices]

@@ -87,7 +87,8 @@ class AnswerHistory:
     def declined(self, question: Question) -> Indices:
         """Returns the doctors who passed or ignored a ping about the question."""
         pings = self._of_question(self.pings, question)
-        return pings["doctor"][~pings["answered"]]
+        doctors: Indices = pings["doctor"][~pings["answered"]]
+        return doctors
 
     def _of_question(self, table: Array, question: Question) -> Array:
         row = self.rows[question.id]
