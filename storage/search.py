@@ -108,15 +108,17 @@ def find_helpers(
         spellings = sorted({one for name, stored in departments.items() if word in fold(name) for one in stored})
         conditions.append(f"({_FOLDED_DETAILS} GLOB ? {'OR departments LIKE ? ' * len(spellings)})")
         parameters += [_anywhere(word), *(f'%"{spelling}"%' for spelling in spellings)]
+    # With no words, only the first few by an index can be on the page.
+    first = "" if parameters else f"ORDER BY telegram_id IS NULL, coalesce(nullif(name, ''), id) LIMIT {skip + count:d}"
     rows = database.execute(
         f"""SELECT member, person FROM (
                 SELECT id AS member, telegram_id AS person, coalesce(nullif(name, ''), id) AS name,
                        coalesce(nullif(name, ''), id) || ' ' || title || conditions AS details,
                        iif(role = 'doctor' AND departments = '[]', '"{GENERAL}"', departments) AS departments
-                FROM members WHERE role IN ('doctor', 'peer')
+                FROM (SELECT * FROM members {"NOT INDEXED" if parameters else ""} WHERE role IN ('doctor', 'peer') {first})
                 UNION ALL
                 SELECT NULL, id, name, name, '' FROM people WHERE (moderator OR id = {owner or 0:d})
-                    AND id NOT IN (SELECT telegram_id FROM members WHERE role != 'patient' AND telegram_id NOT NULL)
+                    AND NOT EXISTS (SELECT 1 FROM members WHERE telegram_id = people.id AND role != 'patient')
                 LIMIT -1 OFFSET 0 -- Keeps SQLite from working out `details` again for each use.
             ) WHERE {" AND ".join(conditions)} ORDER BY person IS NULL, name LIMIT {count:d} OFFSET {skip:d}""",
         parameters,

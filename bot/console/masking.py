@@ -1,13 +1,13 @@
 """An asker's words as moderators read them. As in the chat, an emergency keeps its contact details."""
 
-from bot.questions.messages.question_text import for_helpers, question_content
+from bot.questions.messages.question_text import for_helpers, for_moderators, question_for_moderators
 from storage.rich_text import RichText
 from storage.store import Store
 from storage.tables.threads import Thread
 
 
 def question_words(store: Store, thread: Thread) -> str:
-    return _masked(question_content(store, thread), thread, thread.private)
+    return question_for_moderators(store, thread).text
 
 
 def readable_words(store: Store, text: str, is_private: bool, thread: int | None = None) -> str:
@@ -16,8 +16,4 @@ def readable_words(store: Store, text: str, is_private: bool, thread: int | None
 
 
 def follow_up_words(store: Store, thread: Thread) -> list[str]:
-    return [_masked(one.content, thread, one.chat > 0) for one in store.follow_ups.of_thread(thread.id)]
-
-
-def _masked(content: RichText, thread: Thread, is_private: bool) -> str:
-    return for_helpers(content, is_private and not (thread.urgent or thread.office)).text
+    return [for_moderators(one.content, thread, one.chat > 0).text for one in store.follow_ups.of_thread(thread.id)]

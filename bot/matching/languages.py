@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from babel import Locale
+from babel import Locale, localedata
 
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
@@ -22,6 +22,11 @@ def parse_languages(text: str) -> list[str]:
     if not spellings or any(spelling not in _tags() for spelling in spellings):
         raise Refusal(N_("Please name the languages with commas between them, like English, Chinese or en, zh."))
     return list(dict.fromkeys(_tags()[spelling] for spelling in spellings))
+
+
+def language_name(tag: str) -> str:
+    """Returns a language's name in that language."""
+    return (Locale(tag).display_name if localedata.exists(tag) else None) or tag
 
 
 def _base(tag: str) -> str:

@@ -11,6 +11,7 @@ from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.outgoing import Line, Message, bold, button, naming, of_person
 from bot.core.permissions import Refusal
 from bot.core.translation import N_, Translate
+from bot.matching.languages import language_name
 from bot.members.application_form import FORMS
 from bot.members.journey import stages_reaching
 from bot.members.role_changes import take_questions_from, welcome_for
@@ -78,7 +79,9 @@ def title_of(application: Application, _: Translate) -> str:
 def replies_in(ctx: ReadContext, application: Application, _: Translate) -> Iterator[tuple[str, str]]:
     for step in FORMS[application.role]:
         value = application.fields[step.name]
-        if isinstance(value, list):
+        if step.name == "languages":
+            value = ", ".join(map(language_name, value))
+        elif isinstance(value, list):
             value = ", ".join(_(ctx.departments.label(id)) for id in value)
         elif isinstance(value, bool):
             value = _("yes") if value else _("no")

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from babel import Locale
-
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.outgoing import Line, Message, bold, button, italic
 from bot.core.permissions import OUT_OF_DATE, Refusal
 from bot.core.translation import N_, Translate
+from bot.matching.languages import language_name
 from bot.members import applying, invitations
 from storage.store import Store
 from storage.tables.accounts import Account
@@ -95,7 +94,7 @@ def _consent_question(_: Translate) -> Message:
 
 def offer_languages(ctx: WriteContext, incoming: IncomingMessage) -> None:
     _ = ctx.i18n.for_reader(incoming.sender)
-    rows = [[button(Locale(tag).display_name or tag, "language", tag)] for tag in ctx.i18n.catalogues.languages]
+    rows = [[button(language_name(tag), "language", tag)] for tag in ctx.i18n.catalogues.languages]
     ctx.messenger.reply(
         incoming, Message([_("Which language shall I use?")], [*rows, [button(_("As in Telegram"), "language", "")]])
     )

@@ -9,6 +9,7 @@ from bot.emergencies import alerts, doubts
 from bot.library import editing
 from bot.members import role_changes
 from bot.moderation import restore_check
+from bot.moderation.retraining import ENGINE_TITLES
 from bot.questions import answering, closing, waves
 from bot.runtime import problems
 from bot.runtime.imported_entries import follow_imported_entries
@@ -18,9 +19,9 @@ REMEMBER_UPDATES = timedelta(days=2)
 KEEP_UNDELIVERED = timedelta(days=30)
 
 EVENTS = {
-    "model-corrupt": N_("⚠️ A trained {engine} model is damaged, so I am using the last good one. Send /retrain."),
-    "run-promoted": N_("🎓 {engine}: a new model is live. {reason}"),
-    "run-rejected": N_("🎓 {engine}: the live model stays. {reason}"),
+    "model-corrupt": N_("⚠️ {engine}: the trained model is damaged, so I am using the last good one. Send /retrain."),
+    "run-promoted": N_("🎓 {engine}: a new model is in use. The console's Models page has its figures."),
+    "run-rejected": N_("🎓 {engine}: nothing changed, since no new model did clearly better."),
     "run-skipped": N_("🎓 {engine}: not retrained. {reason}"),
     "run-failed": N_("⚠️ {engine}: retraining failed. {reason}"),
     **problems.WORDS,
@@ -37,7 +38,9 @@ def _send_waves(ctx: WriteContext) -> None:
 def _tell_events(ctx: WriteContext) -> None:
     for event in ctx.store.events.untold():
         for moderator in ctx.roles.moderators():
-            ctx.messenger.send(moderator, ctx.i18n.for_reader(moderator)(EVENTS[event.kind]).format(**event.details))
+            _ = ctx.i18n.for_reader(moderator)
+            title = _(ENGINE_TITLES[event.details["engine"]]) if "engine" in event.details else ""
+            ctx.messenger.send(moderator, _(EVENTS[event.kind]).format(**event.details | {"engine": title}))
         ctx.store.events.remove(event)
 
 

@@ -72,7 +72,8 @@ class Trainer(Planner):
         if not selection.fitted:
             raise Skipped(" ".join(selection.left_out))
         winner = selection.winner()
-        verdict = f"{winner.name} won" if winner else f"Nothing beat the {'live model' if plan.rival else 'starter'}"
+        rival = "live model" if plan.rival else "starter"
+        verdict = f"{winner.name} was chosen" if winner else f"No new model clearly beat the {rival}"
         grounds = f"on {selection.engine.headline} over {len(selection.held_out):,} held-out questions."
         run.figures = selection.figures
         run.labels = len(plan.questions)

@@ -4,3 +4,7 @@ CREATE INDEX moderator_actions_by_member ON moderator_actions (member) WHERE mem
 
 -- Every read of the library asks who is revoked.
 CREATE INDEX members_revoked ON members (id) WHERE revoked;
+
+-- The order of the People page.
+CREATE INDEX helpers_by_name ON members (telegram_id IS NULL, coalesce(nullif(name, ''), id))
+    WHERE role IN ('doctor', 'peer');

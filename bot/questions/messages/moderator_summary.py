@@ -7,7 +7,7 @@ from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_pe
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, heading
-from bot.questions.messages.question_text import question_content, question_for_helpers
+from bot.questions.messages.question_text import question_for_moderators
 from engines.acceptance.scorer import Factor
 from storage.store import Store
 from storage.tables.outbox import MessageKind
@@ -60,7 +60,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
     lines = [
         title,
         quote(
-            preview((question_content if thread.urgent else question_for_helpers)(ctx.store, thread).text),
+            preview(question_for_moderators(ctx.store, thread).text),
             of_question(thread),
         ),
         _status(ctx.store, thread, _),
@@ -72,7 +72,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
 
 
 def _office_message(store: Store, thread: Thread, title: Line, _: Translate) -> Message:
-    lines = [title, quote(question_content(store, thread), of_question(thread))]
+    lines = [title, quote(question_for_moderators(store, thread), of_question(thread))]
     if thread.state != "open":
         return Message([*lines, _(CLOSED[thread.state])], [_reopening(thread, _)])
     lines += [bold(_("It looks like an advert."))] if thread.advert else []

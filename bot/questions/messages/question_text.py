@@ -44,6 +44,15 @@ def question_for_helpers(store: Store, thread: Thread) -> RichText:
     return for_helpers(question_content(store, thread), thread.private)
 
 
+def for_moderators(content: RichText, thread: Thread, is_private: bool) -> RichText:
+    """Returns an asker's words as moderators read them: masked, unless it is an emergency or is meant for them."""
+    return for_helpers(content, is_private and not (thread.urgent or thread.office))
+
+
+def question_for_moderators(store: Store, thread: Thread) -> RichText:
+    return for_moderators(question_content(store, thread), thread, thread.private)
+
+
 def is_masked(store: Store, thread: Thread) -> bool:
     return thread.private and question_for_helpers(store, thread) != question_content(store, thread)
 

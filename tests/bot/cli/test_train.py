@@ -7,7 +7,7 @@ def test_train_evaluate_status_route_and_rollback(carerelay, store):
     (evaluation,) = carerelay("evaluate", "router", "--json").records
     assert set(evaluation["router"]["figures"]) >= {"starter", "paper", "blend"} and not store.models.good("router")
 
-    assert "router: promoted. blend won" in carerelay("train").stdout
+    assert "router: promoted. blend was chosen" in carerelay("train").stdout
     (status,) = carerelay("status", "--json").records
     assert status["models"]["router"]["kind"] == "blend"
     assert [run["state"] for run in status["runs"] if run["engine"] == "router"] == ["promoted", "skipped"]

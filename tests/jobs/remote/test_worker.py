@@ -107,7 +107,7 @@ async def test_a_worker_killed_mid_run_is_replaced_by_one_whose_model_goes_live(
         await c.sandbox.until(lambda: c.store.runs[1].state == "queued", timeout=30)
 
     await worker()
-    await c.sandbox.until(lambda: having(c.moderator, "router:"), timeout=600)
+    await c.sandbox.until(lambda: having(c.moderator, "Choosing departments:"), timeout=600)
     run = c.store.runs[1]
     assert (run.state, run.attempts) == ("promoted", 2) and run.questions_per_second > 0, run.reason
     await c.sandbox.until(lambda: c.service.engines.models.kind("router") == "blend", timeout=30)
@@ -159,5 +159,5 @@ async def test_corrupt_uploads_are_refused_and_the_live_model_stays(unopened, cl
     assert (await claimed.put("model", data=sound, headers={LEASE_HEADER: "stale"})).status == 409
 
     assert await put(claimed, sound) == 202
-    await unopened.sandbox.until(lambda: having(unopened.moderator, "router: retraining failed"), timeout=300)
+    await unopened.sandbox.until(lambda: having(unopened.moderator, "departments: retraining failed"), timeout=300)
     assert unopened.store.models.good_ids() == []
