@@ -109,13 +109,14 @@ def find_helpers(
         conditions.append(f"({_FOLDED_DETAILS} GLOB ? {'OR departments LIKE ? ' * len(spellings)})")
         parameters += [_anywhere(word), *(f'%"{spelling}"%' for spelling in spellings)]
     # With no words, only the first few by an index can be on the page.
-    first = "" if parameters else f"ORDER BY telegram_id IS NULL, coalesce(nullif(name, ''), id) LIMIT {skip + count:d}"
+    first = f"""(SELECT * FROM members INDEXED BY helpers_by_name WHERE role IN ('doctor', 'peer')
+                 ORDER BY telegram_id IS NULL, coalesce(nullif(name, ''), id) LIMIT {skip + count:d})"""
     rows = database.execute(
         f"""SELECT member, person FROM (
                 SELECT id AS member, telegram_id AS person, coalesce(nullif(name, ''), id) AS name,
                        coalesce(nullif(name, ''), id) || ' ' || title || conditions AS details,
                        iif(role = 'doctor' AND departments = '[]', '"{GENERAL}"', departments) AS departments
-                FROM (SELECT * FROM members {"NOT INDEXED" if parameters else ""} WHERE role IN ('doctor', 'peer') {first})
+                FROM {"members NOT INDEXED" if parameters else first} WHERE role IN ('doctor', 'peer')
                 UNION ALL
                 SELECT NULL, id, name, name, '' FROM people WHERE (moderator OR id = {owner or 0:d})
                     AND NOT EXISTS (SELECT 1 FROM members WHERE telegram_id = people.id AND role != 'patient')

@@ -31,7 +31,7 @@ _RETIREMENTS: dict[Retirement, str] = {
 
 
 def model_name(name: str, _: Translate) -> str:
-    return _(_MODEL_NAMES.get(name, N_("Larger combined model")))
+    return _(_MODEL_NAMES[name]) if name in _MODEL_NAMES else _("Larger combined model")
 
 
 def scores_of(run: Run) -> dict[str, float]:

@@ -58,7 +58,10 @@ def offer_to_forget(ctx: WriteContext, incoming: IncomingMessage) -> None:
         "get no answer. It all leaves the trained models within {models} days and the backups within {backups}. What "
         "you wrote in Telegram yourself is yours to delete there."
     ).format(models=DAYS_TO_LEAVE_MODELS, backups=DAYS_TO_LEAVE_BACKUPS)
-    caution = N_("Your emergency goes too, so no moderator can reach you about it. If it is urgent, call {emergency}.")
+    caution = N_(
+        "This also erases your open emergency, so no moderator can reach you about it. "
+        "If it is urgent, call {emergency}."
+    )
     lines = [
         # It is theirs, so that its button goes with the rest.
         naming(words, of_person(incoming.chat)),

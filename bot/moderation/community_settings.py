@@ -50,7 +50,7 @@ def take_reply(ctx: EngineContext, incoming: IncomingMessage, place: int) -> Non
     log_action(ctx, moderator, "set", detail=preference.name)
     lines = [f"✓ {_(preference.title)}: {_value(ctx, preference, _)}"]
     if moved:
-        lines += [_("I have moved these doctors. /people changes anyone's departments.")]
+        lines += [_("I have moved the doctors of these departments. /people changes anyone's departments.")]
         lines += [f"{_(old)} → {_(new)}" for old, new in moved.items()]
     ctx.messenger.reply(incoming, Message(lines))
     if preference.name == "emergency_number" and value:

@@ -27,8 +27,8 @@ def explanation(ctx: ReadContext, _: Translate) -> str:
     made_at = datetime.fromisoformat(ctx.store.notes.get(UNCONFIRMED_RESTORE))
     words = _(
         "The bot was restored from a backup of {date}, and cannot tell what has happened since. No helper is pinged "
-        "and nothing is trained until you confirm. First revoke or ban again anyone who was, and tell your members "
-        "that a /forget, a /learning choice or a withdrawal since then has to be repeated."
+        "and nothing is trained until you confirm. First repeat any revocation or ban since the backup. "
+        "Tell your members that a /forget, a /learning choice or a withdrawal since then has to be repeated."
     )
     return words.format(date=f"{made_at.astimezone(zone_from_name(ctx.policy.time_zone)):%Y-%m-%d %H:%M %Z}")
 

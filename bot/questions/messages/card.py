@@ -105,7 +105,7 @@ def status(store: Store, thread: Thread, _: Translate) -> str:
     if not thread.needs_doctor:
         return _("💬 A doctor has answered. Accept the answer that helped, or reply to it to ask more.")
     if thread.awaits_verdict_on_entry:
-        return _("📚 The library has an answer, below. Unless it is enough, I will ask doctors in a few minutes.")
+        return _("📚 The library has an answer, below. If you tap nothing there, I will ask doctors in a few minutes.")
     if is_on_hold(store):
         return _("⏳ The bot has just been restored, and a moderator has to check it before doctors are asked.")
     question_back = unanswered_question_back(store, thread)

@@ -163,7 +163,7 @@ def _hidden(store: Store, thread: Thread) -> dict[int, Reply]:
 
 def _hidden_lines(store: Store, thread: Thread, _: Translate) -> Iterator[Line | str]:
     for place, reply in _hidden(store, thread).items():
-        yield f"({place}) {_('Hidden')} · {attribution(reply, _, signed=False)}"
+        yield f"({place}) " + " · ".join([_("Hidden"), attribution(reply, _, signed=False)])
         yield quote(preview(reply.text, 200), of_person(reply.sender))
 
 

@@ -33,11 +33,11 @@ async def test_each_person_hears_their_own_language_and_can_change_it(c):
     doctor, patient = c.doctor(), c.sandbox.person("水獭", language="zh-hans")
     await c.say(patient, "手肘上的湿疹很痒，用什么药膏？")
     assert having(patient, "问题 #1 · 皮肤科") and having(doctor, "Question #1 · Dermatology")
+    assert "提问" in str([one.description for one in c.sandbox.world.menus.shown_to(patient.id, patient.id, "zh")])
     await c.say(patient, "/language")
     await c.press(patient, patient.received[-1], "English")
     await c.answer(doctor, "Avoid soap.")
     assert "verified clinician" in newest(patient, "Avoid soap.").text
-    assert "提问" in str([one.description for one in c.sandbox.world.menus.shown_to(patient.id, patient.id, "zh")])
 
 
 async def test_the_console_follows_the_moderators_language(c, page):
