@@ -57,6 +57,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "hand-back": as_button(taking.hand_back),
     "leave": taking.leave,
     "false": chat_review.mark_false,
+    "not-false": as_button(verdicts.undo_false),
     "raise": as_button(verdicts.raise_doubt),
     "dismiss": as_button(verdicts.dismiss_doubt),
     "write": chat_review.prompt_for_message,

@@ -16,6 +16,7 @@ from bot.library import editing, offering
 from bot.matching.live_engines import EngineContext
 from bot.members import applying
 from bot.moderation import community_settings, direct_messages
+from bot.moderation.settings_form import PREFERENCES
 from bot.questions import answering, follow_ups, fragments
 from bot.questions.messages.card import status, title_for_asker
 from engines.screening.screener import ReplyKind, Screening
@@ -68,6 +69,10 @@ def respond_to_screening(
     ctx: WriteContext, incoming: IncomingMessage, screening: Screening, decision: Decision
 ) -> None:
     thread = decision.thread
+    is_a_bare_value = decision.intent == Intent.SETTING and PREFERENCES[decision.subject].is_surely(incoming.text)
+    # "999" as a setting, and "call 999" to somebody in danger, say nothing of the moderator's own state.
+    if is_a_bare_value or (decision.intent == Intent.FROM_MODERATOR and decision.alert):
+        return
     speaker: Speaker = "self"
     if decision.intent in (Intent.FORM, Intent.SETTING, Intent.LOOKUP):
         speaker = "form"
@@ -76,7 +81,7 @@ def respond_to_screening(
         respond(ctx, incoming, screening, "form")
         speaker = "responder"
     elif decision.intent == Intent.FROM_MODERATOR:
-        speaker = "responder" if decision.alert or (thread and thread.urgent) else "helper"
+        speaker = "responder" if thread and thread.urgent else "helper"
     elif decision.intent == Intent.UNCLEAR and ctx.store.alerts.held_by(incoming.chat):
         speaker = "responder"
     elif decision.intent == Intent.UNCLEAR and _answers_an_emergency(ctx, incoming, screening, thread):

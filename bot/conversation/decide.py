@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.conversation.reply_target import Target
-from bot.conversation.situation import Conversation, Intent, OwnQuestion, Situation
+from bot.conversation.situation import Intent, OwnQuestion, Situation
 from bot.conversation.small_talk import gives_thanks, greets, says_nothing
 from bot.core.recent_messages import HELD_FOR
 from bot.core.translation import N_
@@ -203,14 +203,15 @@ def _in_private(s: Situation) -> Decision:
             return Decision(Intent.FORM)
         if s.prompt.kind == MessageKind.ASK_PROMPT:
             return _asked_outright(s)
-        is_a_value = not (s.screening.is_question or _is_pleasantry(s) or s.message.media or s.message.forwarded)
-        if (
-            s.prompt.kind == MessageKind.SETTING_PROMPT
-            and is_a_value
-            and not any(one.active for one in s.conversations)
-        ):
+        if s.prompt.kind == MessageKind.SETTING_PROMPT and _is_a_value(s):
             return Decision(Intent.SETTING, subject=s.prompt.subject)
     return _as_helper_or_moderator(s) or _as_patient(s)
+
+
+def _is_a_value(s: Situation) -> bool:
+    """Returns whether words that follow a setting's prompt are its value. Read alone, "999" is a cry for help."""
+    is_for_another = s.screening.is_question or any(one.active for one in s.conversations)
+    return s.fits_setting or not (is_for_another or _is_pleasantry(s) or s.message.media or s.message.forwarded)
 
 
 def _as_helper_or_moderator(s: Situation) -> Decision | None:
@@ -244,18 +245,12 @@ def _as_helper_or_moderator(s: Situation) -> Decision | None:
         return None
     only = active[0] if len(active) == 1 else None
     is_like_a_reply = in_exchange or (not s.screening.is_question and (s.reply_kind != "ack" or not has_pings))
-    is_risky = only is None or only.public or s.questions or s.message.forwarded or not _is_on_their_mind(s, only)
-    if only and is_like_a_reply and not is_risky:
+    # An office question is every moderator's, so their first words to its asker are never sent unasked.
+    is_on_their_mind = only and (only.kind == "ping" or only.in_exchange)
+    if only and is_like_a_reply and is_on_their_mind and not (only.public or s.questions or s.message.forwarded):
         intent = _REPLY_INTENTS[s.reply_kind] if only.kind == "ping" else Intent.FROM_MODERATOR
         return Decision(intent, only.thread, guessed=True)
     return unclear
-
-
-def _is_on_their_mind(s: Situation, conversation: Conversation) -> bool:
-    """Returns whether plain words may go there unasked. An office question is every moderator's, so only while new."""
-    thread = conversation.thread
-    is_new = thread is not None and _within(s, thread.active_at, s.policy.exchange_gap)
-    return conversation.kind == "ping" or conversation.in_exchange or is_new
 
 
 def _as_patient(s: Situation) -> Decision:

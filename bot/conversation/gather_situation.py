@@ -10,11 +10,13 @@ from bot.core.events import IncomingMessage
 from bot.matching.live_engines import EngineContext
 from bot.members import applying
 from bot.moderation import direct_messages
+from bot.moderation.settings_form import PREFERENCES
 from bot.questions.harm_check import why_held
 from bot.questions.messages.card import unanswered_question_back
 from bot.questions.messages.ping import replies_in_private, unchecked_answer
 from bot.questions.messages.question_text import without_contacts
 from engines.screening.screener import ReplyKind, Screening
+from storage.tables.outbox import MessageKind
 from storage.tables.threads import Thread
 
 MOST_EARLIER_MESSAGES = 5
@@ -54,6 +56,7 @@ def gather(
         is_banned=is_banned,
         target=target,
         prompt=prompt,
+        fits_setting=prompt.kind == MessageKind.SETTING_PROMPT and PREFERENCES[prompt.subject].is_surely(incoming.text),
         entry_draft=entry_draft_in_hand(ctx, incoming),
         previous=previous,
         questions=[_own_question(ctx, thread, incoming.text if may_be_related else "") for thread in threads],

@@ -75,9 +75,9 @@ def pending_prompt(ctx: ReadContext, incoming: IncomingMessage) -> Target:
         return Target()
     posts = ctx.store.outbox.sent_after(incoming.chat, last.message if last else 0)
     for place, post in enumerate(one for one in posts if (one.message or 0) < (incoming.message or 0)):
-        is_fresh = (
-            post.written_at and incoming.sent_at - post.written_at.timestamp() < ctx.policy.prompt_wait.total_seconds()
-        )
+        # A setting may have to be looked up.
+        wait = ctx.policy.application_wait if post.kind == MessageKind.SETTING_PROMPT else ctx.policy.prompt_wait
+        is_fresh = post.written_at and incoming.sent_at - post.written_at.timestamp() < wait.total_seconds()
         is_anothers = post.kind == MessageKind.ASK_PROMPT and post.subject != incoming.person
         # A setting is asked for without being wanted, so it counts only while it is the newest message.
         is_overtaken = post.kind == MessageKind.SETTING_PROMPT and place > 0

@@ -105,6 +105,8 @@ class Situation:
     """What it replies to."""
     prompt: Target = field(default_factory=Target)
     """The bot's prompt to the sender, if they have written nothing since."""
+    fits_setting: bool = False
+    """Whether it can be nothing but a value of the setting that the prompt asks for."""
     entry_draft: EntryDraft | None = None
     previous: Previous | None = None
     questions: Sequence[OwnQuestion] = ()

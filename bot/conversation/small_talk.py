@@ -51,7 +51,9 @@ def respond(ctx: WriteContext, incoming: IncomingMessage, elsewhere: Sequence[Bu
     """Replies courteously, with one tap to send it on after all, to doctors or `elsewhere`."""
     _ = ctx.i18n.for_reader(incoming.sender)
     if gives_thanks(incoming):
-        words = _("You are welcome. If an answer helped, tap Accept under it, and I will thank its author.")
+        has_an_answer = any(ctx.store.replies.answers_in(one.id) for one in ctx.store.threads.open_for(incoming.chat))
+        accepting = _("You are welcome. If an answer helped, tap Accept under it, and I will thank its author.")
+        words = accepting if has_an_answer else _("You are welcome.")
         if not says_nothing(incoming):
             words += "\n" + _("I have not passed your message on.")
     elif says_nothing(incoming) and greets(incoming):

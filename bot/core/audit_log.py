@@ -31,6 +31,7 @@ ACTION_NAMES = {
     "raise-alarm": N_("Raised an alarm"),
     "reinstate": N_("Undid a revocation"),
     "reopen": N_("Reopened a question"),
+    "undo-false-alarm": N_("Undid a false alarm"),
     "unhide": N_("Put an answer back"),
     "reroute": N_("Changed a department"),
     "resume": N_("Ended a helper's pause"),

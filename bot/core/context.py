@@ -39,7 +39,7 @@ class Changes:
     threads: set[int] = field(default_factory=set)
     """Those whose messages are to be brought up to date."""
     people: set[int] = field(default_factory=set)
-    """Those whose command menus may have to change."""
+    """Those whose roles or language may have changed."""
     dispatch_due: bool = False
     """Whether a ping may be owed, or a helper may have become free."""
 

@@ -120,7 +120,9 @@ def alert_message(ctx: ReadContext, alert: Alert, moderator: int) -> Message:
     if not alert.taken_by:
         taking = [button(_("Take this"), "take", alert.id)]
         return Message([*lines, _advice_status(ctx.store, alert, _)], [taking, *buttons, dismissal])
-    if alert.is_handled_by(moderator):
+    if alert.false_alarm:
+        buttons = [*buttons, [button(_("Undo: it is an emergency"), "not-false", alert.id)]]
+    elif alert.is_handled_by(moderator):
         buttons = [[] if alert.closed else owners_buttons(alert, _), *buttons, dismissal]
     elif not alert.closed:
         buttons = [*buttons, [button(_("Close the emergency"), "over", alert.id)]]

@@ -1,18 +1,21 @@
 """A moderator takes an emergency, and later closes it or hands it back."""
 
+from collections.abc import Iterator
+
 from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import WriteContext
 from bot.core.events import ButtonPress
-from bot.core.outgoing import Line, Message, bold, naming, of_person
+from bot.core.outgoing import Line, Message, bold, naming, of_person, preview, quote
 from bot.core.permissions import Refusal
-from bot.core.translation import N_
+from bot.core.translation import N_, Translate
 from bot.emergencies import alerts
 from bot.emergencies.messages import alert_title, audience, leave_button, owner_line, owners_buttons
 from storage.store import Store
 from storage.tables.alerts import Alert
-from storage.tables.outbox import MessageKind, Priority
+from storage.tables.outbox import MessageKind, Priority, mention
 
+MOST_RETOLD = 6
 ALREADY_TAKEN = N_("A moderator has already taken this.")
 
 
@@ -26,7 +29,8 @@ def take(ctx: WriteContext, moderator: int, id: int) -> str:
             how = _("What you write here now goes to them, and what they write comes to you, until you close it.")
         else:
             how = _("Reply to this message and I will pass your words on to them.")
-        message = Message([f"{words} {how}", audience(alert, _)], [owners_buttons(alert, _)])
+        lines = [f"{words} {how}", *_said_so_far(ctx.store, alert, _), audience(alert, _)]
+        message = Message(lines, [owners_buttons(alert, _)])
         ctx.messenger.send(
             moderator, message, MessageKind.NOTE_TO_OWNER, alert.id, priority=Priority.EMERGENCY, anew=True
         )
@@ -137,6 +141,16 @@ def leave(ctx: WriteContext, press: ButtonPress, id: int) -> str:
             alert.taken_by, message, MessageKind.NOTE_TO_OWNER, alert.id, priority=Priority.EMERGENCY, anew=True
         )
     return N_("What you write no longer goes to the moderator. If it is urgent, call {emergency}.")
+
+
+def _said_so_far(store: Store, alert: Alert, _: Translate) -> Iterator[Line | str]:
+    """Yields the end of the conversation, for a moderator who takes it over."""
+    directs = (
+        store.direct_messages.of_thread(alert.thread) if alert.thread else store.direct_messages.of_alert(alert.id)
+    )
+    for direct in [one for one in directs if one.text][-MOST_RETOLD:]:
+        yield _("A moderator wrote:") if direct.from_moderator else _("They wrote:")
+        yield quote(preview(direct.text, 400), of_person(direct.sender), mention("alert", alert.id))
 
 
 def _open_alert(store: Store, id: int) -> Alert:

@@ -3,6 +3,7 @@
 from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import WriteContext
+from bot.core.events import IncomingMessage, Sender
 from bot.core.outgoing import Message
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
@@ -56,6 +57,21 @@ def mark_false(ctx: WriteContext, moderator: int, id: int, revision: int) -> str
     if alert.chat > 0:
         return N_("Marked as a false alarm.")
     return N_("Marked as a false alarm. The advice in the group is being taken back.")
+
+
+def undo_false(ctx: WriteContext, moderator: int, id: int) -> str:
+    """Makes a false alarm an emergency again, with its advice, and gives it to this moderator."""
+    alert = permissions.existing(ctx.store.alerts.get(id))
+    if alert.false_alarm:
+        ctx.store.alerts.update(alert, false_alarm=False, closed=False, closed_at=None, taken_by=None)
+        person = ctx.store.people.get(alert.person or 0)
+        sender = Sender(alert.person, alert.name, person.language if person else "") if alert.person else None
+        incoming = IncomingMessage(alert.chat, alert.message, sender, alert.text, alert.topic)
+        thread = ctx.store.threads.get(alert.thread or 0)
+        screening = Screening(emergency=not alert.crisis, crisis=alert.crisis)
+        alarms.raise_alarm(ctx, incoming, screening, thread if thread and thread.state != "withdrawn" else None, alert)
+        log_action(ctx, moderator, "undo-false-alarm", thread=alert.thread)
+    return taking.take(ctx, moderator, id)
 
 
 def _take_advice_back(ctx: WriteContext, alert: Alert) -> None:

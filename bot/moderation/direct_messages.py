@@ -43,10 +43,8 @@ def to_person(
 
 def to_moderator(ctx: WriteContext, incoming: IncomingMessage, alert: Alert | None, thread: Thread | None) -> None:
     """Sends a patient's words to the moderator whom they are talking with, or else to all of them."""
-    earlier = ctx.store.direct_messages.of_thread(thread.id) if thread else []
-    last_writer = next((one.sender for one in reversed(earlier) if one.from_moderator), None)
     moderators = ctx.roles.moderators()
-    partner = alert.taken_by if alert else last_writer
+    partner = alert.taken_by if alert else _partner_in(ctx.store, thread)
     if alert and incoming.private:
         # What is said in private gets its reply in private.
         remind_at = ctx.clock() + ctx.policy.owner_reminder_gap if alert.taken_by else alert.remind_at
@@ -97,6 +95,14 @@ def is_public(store: Store, thread: Thread) -> bool:
     """Returns whether a moderator's message about a question would appear in a group."""
     alert = next((one for one in store.alerts.of_thread(thread.id) if not one.closed), None)
     return _persons_place(store, alert, thread).chat < 0
+
+
+def _partner_in(store: Store, thread: Thread | None) -> int | None:
+    """Returns the moderator who wrote last. If that was about an emergency, it is whoever has that now."""
+    earlier = store.direct_messages.of_thread(thread.id) if thread else []
+    last = next((one for one in reversed(earlier) if one.from_moderator), None)
+    alert = store.alerts.get(last.alert or 0) if last else None
+    return alert.taken_by if alert else last.sender if last else None
 
 
 def _persons_place(store: Store, alert: Alert | None, thread: Thread | None) -> Place:

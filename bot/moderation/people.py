@@ -15,6 +15,7 @@ from bot.members import approving
 from bot.members.role_changes import revocation_of
 from engines.records import Member
 from storage.tables.accounts import Account
+from storage.tables.outbox import MessageKind
 
 
 def as_command(action: Callable[[EngineContext, int, int], str]) -> Callable[[EngineContext, IncomingMessage], None]:
@@ -60,7 +61,19 @@ def turn_page(ctx: WriteContext, press: ButtonPress, page: int) -> None:
 
 def show_person(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     moderator = permissions.require_moderator(ctx, press.sender)
-    person = permissions.existing(ctx.store.people.get(id))
+    message = _person_message(ctx, permissions.existing(ctx.store.people.get(id)), moderator)
+    ctx.messenger.send(moderator, message, MessageKind.PERSON, id, anew=True)
+
+
+def sync_person(ctx: WriteContext, id: int) -> None:
+    """Brings moderators' cards about somebody up to date."""
+    for post in ctx.store.outbox.about(MessageKind.PERSON, id):
+        if post.chat in ctx.roles.moderators() and (person := ctx.store.people.get(id)):
+            ctx.messenger.rewrite(post, _person_message(ctx, person, post.chat))
+
+
+def _person_message(ctx: ReadContext, person: Account, moderator: int) -> Message:
+    id = person.id
     _ = ctx.i18n.for_reader(moderator)
     lines: list[Line | str] = [
         naming(f"{person.name} ({person.id}) · {_roles_of(ctx, person, _)}", of_person(id)),
@@ -69,7 +82,7 @@ def show_person(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     buttons = [button(_(label), action, id) for action, label in options(ctx, person, moderator).items()]
     is_doctor = ctx.roles.role_of(id) == "doctor"
     departments = [button(_("Departments"), "departments", id, 0)] if is_doctor else []
-    ctx.messenger.send(moderator, Message(lines, [buttons, departments]))
+    return Message(lines, [buttons, departments])
 
 
 def options(ctx: ReadContext, person: Account, moderator: int) -> dict[str, str]:

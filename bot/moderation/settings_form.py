@@ -54,6 +54,14 @@ class Preference:
     prompt: str
     read: Callable[[str], Any]
 
+    def is_surely(self, text: str) -> bool:
+        """Returns whether a text is a valid value and no sentence, such as 999, yes or Europe/London."""
+        try:
+            self.read(text)
+        except ValueError:
+            return False
+        return self.read in (yes_or_no, zone_name) or not any(map(str.isalpha, text))
+
 
 # A prompt is stored by its place here, so new ones go at the end.
 PREFERENCES = [

@@ -51,7 +51,7 @@ def worklist(ctx: ReadContext) -> list[WorkItem]:
     items = [item for item in items if item.alert or (item.thread and item.thread.state != "withdrawn")]
     with_an_alert = {item.thread.id for item in items if item.alert and item.thread}
     untaken = [thread for thread in store.threads.untaken() if thread.id not in with_an_alert]
-    items += [WorkItem("emergency" if thread.urgent else "untaken", thread) for thread in untaken]
+    items += [WorkItem("untaken", thread) for thread in untaken]
     items += [WorkItem("office", thread) for thread in store.threads.open_office_questions()]
     listed = {item.thread.id for item in items if item.thread}
     items += [WorkItem("low", one) for one in store.threads.scoring_below(ctx.policy.low_score) if one.id not in listed]

@@ -63,9 +63,9 @@ def put_back(ctx: EngineContext, reply: Reply) -> None:
     _ = ctx.i18n.for_reader(thread.asker)
     for post in ctx.store.outbox.about(MessageKind.CORRECTION, reply.id):
         ctx.messenger.rewrite(post, _("An answer to #{number} was removed for a while.").format(number=thread.id))
-    news = _("A moderator has put back the answer to #{number} from {who}:")
+    news = _("A moderator has put back the answer to #{number} from {who}.")
     title = bold(news.format(number=thread.id, who=attribution(reply, _, signed=False)))
-    # With its words, since the author's own message in a group was deleted.
-    notice = Message([title, quote(reply.content, of_person(reply.sender))])
+    # The author's own message in a group was deleted, so its words come with this.
+    notice = Message([title, quote(reply.content if reply.chat < 0 else "", of_person(reply.sender))])
     place = askers_place(thread, reply.private)
     ctx.messenger.send_to(place, notice, MessageKind.CORRECTION, reply.id, thread=thread.id, anew=True)

@@ -15,6 +15,7 @@ from bot.emergencies.taking import release_orphaned
 from bot.library.offering import sync_offer
 from bot.matching.live_engines import EngineContext
 from bot.moderation.holding import sync_held
+from bot.moderation.people import sync_person
 from bot.questions.dispatch import dispatch
 from bot.questions.sync_messages import (
     sync_askers_attachments,
@@ -108,6 +109,7 @@ def _finish_work(ctx: EngineContext) -> None:
             _in_isolation(sync, ctx, thread)
     for person in ctx.changes.people:
         sync_menu(ctx, person)
+        sync_person(ctx, person)
 
 
 def _in_isolation(sync: Callable[[EngineContext, Thread], None], ctx: EngineContext, thread: Thread) -> None:

@@ -83,6 +83,7 @@ class MessageKind(StrEnum):
     ASK_PROMPT = "ask-prompt"
     DEPARTURE = "departure"
     MENU = "menu"
+    PERSON = "person"
     INVITATION_USED = "bound"
     # With an hour, a backup's date, and a setting's place in the list.
     FAULT = "fault"

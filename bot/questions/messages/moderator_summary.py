@@ -22,8 +22,8 @@ REASONS: dict[Factor, tuple[str, str]] = {
         N_("Answers of this length ({length} characters) are accepted less often."),
     ),
     "speed": (
-        N_("Answers that come after this long a wait are accepted more often."),
-        N_("Answers that come after this long a wait are accepted less often."),
+        N_("Answers that come about this soon or late are accepted more often."),
+        N_("Answers that come about this soon or late are accepted less often."),
     ),
     "order": (
         N_("Answers that come at this point in a thread are accepted more often."),

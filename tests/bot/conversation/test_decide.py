@@ -286,7 +286,7 @@ MODERATORS = [
     case("holding two", OK, I.UNCLEAR, **helping(HELD, Conversation("alert", alert=alert(4)))),
     case("holding one from a group", OK, I.UNCLEAR, **helping(replace(HELD, public=True))),
     case("holding one, with another ping", OK, I.UNCLEAR, **helping(HELD, PING)),
-    case("an office question waits", CHATTER, I.FROM_MODERATOR, THEIR_OFFICE, conversations=[WAITING_ASKER]),
+    case("an office question waits", CHATTER, I.UNCLEAR, conversations=[WAITING_ASKER]),
     case("it has waited for hours", DETAIL, I.UNCLEAR,
          conversations=[Conversation("asker", thread(12, OTHER, hours_ago=5, office=True))]),
     case("their own question", HEALTH, I.NEW_QUESTION, conversations=[WAITING_ASKER]),

@@ -20,6 +20,9 @@ async def test_it_goes_to_the_moderators_and_to_no_doctor(c, text):
 async def test_a_moderators_reply_settles_it(c, taps_reply):
     await c.say(c.patient, MEETUP)
     await c.say(c.moderator, "On Friday at 6", reply_to=newest(c.moderator, MEETUP) if taps_reply else None)
+    if not taps_reply:
+        assert not having(c.patient, "On Friday")
+        await c.press(c.moderator, newest(c.moderator, "Where does this belong?"), "To the asker")
     assert "On Friday at 6" in newest(c.patient, "From a moderator").text
     assert "A moderator has replied" in newest(c.patient, "Question #1").text
 

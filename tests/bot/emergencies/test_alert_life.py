@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.moderation.worklist import worklist
 from tests.bot.community import CRISIS, EMERGENCY, SKIN, having, newest
 
 CHILD = "My toddler has swallowed a bottle of bleach and is not waking up"
@@ -200,3 +201,41 @@ async def test_a_doctors_advice_on_an_emergency_raises_no_second_alarm(c):
     card = await c.ask(EMERGENCY)
     await c.say(doctor, "Crushing chest pain may be a heart attack. Call an ambulance now.", c.group, reply_to=card)
     assert len(having(c.group, "could be an emergency")) == len(having(c.moderator, "Possible emergency")) == 1
+
+
+async def test_after_a_hand_back_their_words_reach_everybody_and_the_next_owner_reads_what_was_said(c):
+    other = await second_moderator(c)
+    await c.say(c.patient, CRISIS)
+    await take(c, c.moderator, "Possible suicide")
+    await c.say(c.moderator, "Call 999 now, I am here")
+    assert not c.store.doubts.newest_first()
+    await c.say(c.patient, "my sister is on her way")
+    await c.press(c.moderator, newest(c.moderator, "You have taken"), "Hand it back")
+    await c.say(c.patient, "hello? is anyone there")
+    assert having(other, "is anyone there")
+    await take(c, other, "From a private chat")
+    assert all(words in newest(other, "You have taken").text for words in ("I am here", "my sister"))
+
+
+@pytest.mark.parametrize("private", [True, False])
+async def test_a_false_alarm_can_be_undone(c, private):
+    chat = c.patient if private else c.group
+    await c.say(c.patient, CRISIS, chat)
+    alert = newest(c.moderator, CRISIS)
+    await c.press(c.moderator, alert, "Take this")
+    await c.press(c.moderator, alert, "False alarm")
+    undoing = alert.button("Undo")["callback_data"]
+    for _ in range(2):
+        assert await c.forge(c.moderator, alert, undoing) == "It is yours."
+    (reopened,) = c.store.alerts.all_open()
+    assert reopened.taken_by == c.moderator.id and not reopened.false_alarm
+    assert len(having(chat, "real distress")) == 1 + private
+    await c.say(c.moderator, "I am still here", reply_to=newest(c.moderator, "You have taken"))
+    assert having(chat, "I am still here")
+
+
+async def test_a_closed_emergency_is_listed_as_an_unanswered_question(c):
+    await c.say(c.patient, EMERGENCY)
+    await take(c, c.moderator, "Possible emergency")
+    await c.press(c.moderator, newest(c.moderator, "You have taken"), "Close the emergency")
+    assert await c.service.runner.read(lambda ctx: [item.need for item in worklist(ctx)]) == ["untaken"]

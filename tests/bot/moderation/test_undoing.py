@@ -27,7 +27,7 @@ async def test_a_hidden_answer_stays_readable_to_moderators_and_can_be_put_back(
 
     await c.press(c.moderator, summary, "Put 1 back")
     assert not having(c.patient, "Please do not rely on it")
-    assert ANSWER in newest(c.patient, "has put back").text
+    assert having(c.patient, "has put back") and len(having(c.patient, ANSWER)) == 1
     await c.press(c.patient, newest(c.patient, "Answer to #1"), "Accept")
     assert c.store.threads[1].state == "accepted"
 
@@ -147,3 +147,12 @@ async def test_an_ordinary_answer_sends_moderators_nothing(c):
     await c.answer(doctor, ANSWER)
     assert len(c.moderator.received) == before
     assert "Chance that each answer is accepted" in (await summary_of(c)).text
+
+
+async def test_a_persons_card_follows_what_is_done_to_them(c):
+    c.doctor()
+    await c.say(c.moderator, "/people")
+    await c.press(c.moderator, newest(c.moderator, "Helpers and moderators"), "Dr Owl")
+    card = c.moderator.received[-1]
+    await c.press(c.moderator, card, "Pause")
+    assert "paused" in card.text and card.button("Resume")
