@@ -13,6 +13,7 @@ from typing import Any
 from telegram import Bot
 from telegram.error import RetryAfter, TelegramError
 
+from bot.conversation.reply_target import find_target, pending_prompt
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Message
 from bot.emergencies.messages import advice
@@ -130,9 +131,11 @@ def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Post | None:
     incoming = parse_update(update, ctx.bot.username)
     if not (isinstance(incoming, IncomingMessage) and incoming.message and is_screened(ctx.store, incoming)):
         return None
-    # What answers an emergency sounds like one.
+    # What answers an emergency sounds like one, and so does the emergency number as a setting.
     person = incoming.person or 0
     if ctx.store.alerts.held_by(person) or (incoming.reply_to and ctx.roles.role_of(person)):
+        return None
+    if MessageKind.SETTING_PROMPT in (find_target(ctx.store, incoming).kind, pending_prompt(ctx, incoming).kind):
         return None
     screening = ctx.engines.screener.screen(words_to_screen(incoming))
     if not screening.urgent:

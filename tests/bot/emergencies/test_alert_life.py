@@ -221,7 +221,7 @@ async def test_after_a_hand_back_their_words_reach_everybody_and_the_next_owner_
 async def test_a_false_alarm_can_be_undone(c, private):
     chat = c.patient if private else c.group
     await c.say(c.patient, CRISIS, chat)
-    alert = newest(c.moderator, CRISIS)
+    alert = newest(c.moderator, "Possible suicide")
     await c.press(c.moderator, alert, "Take this")
     await c.press(c.moderator, alert, "False alarm")
     undoing = alert.button("Undo")["callback_data"]
