@@ -39,6 +39,11 @@ class Column:
     def one_each(cls, labels: Labels, askers: Array) -> "Column":
         return cls(labels, np.arange(len(askers)), askers)
 
+    def people(self, entries: Mask) -> Array:
+        """Returns the asker behind each of some labels."""
+        askers: Array = self.askers[self.questions[entries]]
+        return askers
+
     def having(self, entries: Mask) -> Mask:
         """Returns which questions have any of some labels."""
         chosen = np.zeros(len(self.askers), bool)

@@ -47,11 +47,12 @@ def marked(text: str, words: Sequence[str]) -> list[tuple[str, bool]]:
 def duration(minutes: float | None, _: Translate) -> str:
     if minutes is None:
         return "–"
-    if minutes < 90:
-        return _("{count} min").format(count=round(minutes))
-    if minutes < 48 * 60:
-        return _("{count} h").format(count=round(minutes / 60))
-    return _("{count} days").format(count=round(minutes / 1440))
+    hours, rest = divmod(round(minutes), 60)
+    if hours < 48:
+        parts = [(hours, _("{count} h")), (rest, _("{count} min"))]
+    else:
+        parts = [(hours // 24, _("{count} days")), (hours % 24, _("{count} h"))]
+    return " ".join(unit.format(count=count) for count, unit in parts if count) or _("{count} min").format(count=0)
 
 
 def with_zone(moment: datetime) -> str:

@@ -16,12 +16,16 @@ from bot.core.translation import N_
 Unit = Literal["count", "minutes"]
 
 TOTALS = {"helped": N_("People helped"), "questions": N_("Questions"), "emergencies": N_("Possible emergencies")}
-ANSWER_TIMES = {"answered": N_("Median time to a first answer"), "clinician": N_("Median time to a clinician's answer")}
-TAKING_TIMES = {"taken": N_("Median time to take one"), "slowest": N_("Longest time to take one")}
+ANSWER_TIMES = {
+    "answered": N_("Typical time to a first answer"),
+    "clinician": N_("Typical time to a clinician's answer"),
+}
+TAKING_TIMES = {"taken": N_("Typical time to take one"), "slowest": N_("Longest time to take one")}
 # Not translated, as scripts may read them.
 COLUMNS = ("section", "figure", "unit", "from", "to", "value", "percent")
 COLUMNS_BEFORE = ("before_from", "before_to", "before_value", "before_percent")
 HIDDEN = "hidden"
+MOST_GROUPS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,8 @@ class Report:
             label: captions[label] for label in (*counted, *sorted(hidden, key=lambda one: (captions[one], one)))
         }
         section = self._divided(breakdown.title, name, in_order)
-        if not breakdown.fixed and (now.left_over or before.left_over):
+        listed = () if breakdown.describes_patients else in_order
+        if any(not tally.column.labels.are(*tally.shown, *listed).all() for tally in (now, before)):
             section.lines[None] = Line(self._translate(N_("All others")), now.others(), before.others())
         return section
 
@@ -95,7 +100,9 @@ def report_page(request: ConsoleRequest) -> Page:
     report = Report(request)
     period = report.period
     locale = ctx.i18n.locale_of(request.moderator)
+    groups = [group.title for group in ctx.store.groups.enabled() if group.title]
     return "report", {
+        "community": " · ".join(groups) if 0 < len(groups) <= MOST_GROUPS_NAMED else f"@{ctx.bot.username}",
         "sections": report.sections,
         "period": period,
         "period_title": period.title(locale),
@@ -123,5 +130,6 @@ def spreadsheet(request: ConsoleRequest) -> Iterator[list[list[Cell]]]:
 
 def _cells(period: Period, figure: Figure) -> list[Cell]:
     percent = figure.share and 100 * figure.share
-    numbers = [HIDDEN if figure.is_hidden else number and round(number, 1) for number in (figure.value, percent)]
+    is_withheld = figure.is_hidden or figure.is_among_others
+    numbers = [HIDDEN if is_withheld else number and round(number, 1) for number in (figure.value, percent)]
     return [*period.fields.values(), *numbers]

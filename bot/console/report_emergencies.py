@@ -27,7 +27,7 @@ EMERGENCY_BREAKDOWNS = {
     "verdict": EmergencyBreakdown(
         N_("Emergencies and false alarms"),
         lambda emergency: "false" if emergency.false_alarm else "real",
-        {"real": N_("Not marked as false"), "false": N_("False alarms")},
+        {"real": N_("Treated as real"), "false": N_("False alarms")},
     ),
     "speed": EmergencyBreakdown(
         N_("How fast a moderator took each emergency"),

@@ -10,7 +10,7 @@ from bot.console.breakdowns import BREAKDOWNS, Column, health_questions, helped,
 from bot.console.question_filters import BLANK
 from bot.console.report_emergencies import EMERGENCY_BREAKDOWNS
 from bot.console.report_period import Period
-from bot.console.report_privacy import is_few, large_enough, showable, tells_of_few
+from bot.console.report_privacy import is_few, showable
 from bot.console.request import ConsoleRequest
 from engines.arrays import Array
 from storage.question_facts import Facts, Labels
@@ -23,6 +23,9 @@ class Figure:
     value: float | None = None
     share: float | None = None
     is_hidden: bool = False
+    """Whether fewer than five people are behind it."""
+    is_among_others: bool = False
+    """Whether it is too far down its list to be counted by itself."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Tally:
     """Of everything in the total."""
     column: Column
     shown: Mapping[str, int]
+    describes_patients: bool = False
 
     @property
     def total(self) -> int:
@@ -45,14 +49,17 @@ class Tally:
 
     def figure(self, label: str) -> Figure:
         link = f"{self.address}&{urlencode({self.name: label or BLANK})}"
-        # A zero is hidden with the rest, since knowing it would narrow them down.
-        if self.left_over and label not in self.shown:
-            return Figure(link, is_hidden=True)
-        return self._with_share(link, self.shown.get(label, 0))
+        if label in self.shown:
+            return self._with_share(link, self.shown[label])
+        if len(people := self.column.people(self.column.labels.are(label))):
+            return Figure(link, is_hidden=True) if is_few(people) else Figure(link, is_among_others=True)
+        # Zeros would tell which label the small counts are under.
+        hides_zeros = self.left_over > 0 if self.describes_patients else is_few(self.column.askers)
+        return Figure(link, is_hidden=True) if hides_zeros else self._with_share(link, 0)
 
     def others(self) -> Figure:
         link = f"{self.address}&others={self.name}"
-        is_hidden = tells_of_few(self.column, ~self.column.labels.are(*self.shown))
+        is_hidden = is_few(self.column.people(~self.column.labels.are(*self.shown)))
         return Figure(link, is_hidden=True) if is_hidden else self._with_share(link, self.left_over)
 
     def _with_share(self, link: str, count: int) -> Figure:
@@ -76,8 +83,8 @@ class PeriodFigures:
             self.figures[name] = _unless_few(facts.asker[~np.isnan(minutes)], self._questions(name), median(minutes))
         for name, breakdown in BREAKDOWNS.items():
             column = breakdown.column(request, facts)
-            shown = (showable if breakdown.describes_patients else large_enough)(column, breakdown.most)
-            self.tallies[name] = Tally(name, address, column, shown)
+            shown = showable(column, breakdown.most)
+            self.tallies[name] = Tally(name, address, column, shown, breakdown.describes_patients)
 
     def _count_emergencies(self, request: ConsoleRequest) -> None:
         found = emergencies(request.ctx.store.database, self._period.start, self._period.end)
@@ -91,7 +98,7 @@ class PeriodFigures:
         self.figures["slowest"] = Figure(address, max(minutes[is_timed].tolist(), default=None))
         for name, breakdown in EMERGENCY_BREAKDOWNS.items():
             column = Column.one_each(Labels.of([breakdown.label(one) for one in found], {}), people)
-            self.tallies[name] = Tally(name, address, column, large_enough(column, len(breakdown.captions)))
+            self.tallies[name] = Tally(name, address, column, showable(column, len(breakdown.captions)))
 
     def _questions(self, only: str) -> str:
         return f"/questions?{urlencode(self._period.fields | {'only': only})}"

@@ -4,6 +4,7 @@ from datetime import UTC, date
 import pytest
 from playwright.async_api import expect
 
+from bot.console.rendering import duration
 from bot.console.report_period import Period
 from engines.records import Member
 from tests.bot.community import EMERGENCY, SKIN, newest
@@ -67,22 +68,22 @@ async def test_a_moderator_picks_a_period_and_follows_a_figure_to_its_questions(
 
 async def test_small_counts_leave_no_trace_in_a_number_a_share_a_bar_or_a_name(c, console):
     add_questions(c, 20, department="dermatology")
-    add_questions(c, 7, department="cardiology", text="Is it asthma?")
+    add_questions(c, 4, department="cardiology", text="Is it asthma?")
     add_questions(c, 6, department="psychiatry", text="My schizophrenia", author="one person")
     add_questions(c, 8, at="2026-11-03T12:00Z", department="cardiology")
     assert (await report(c, console))["Questions by department"] == {
         "Dermatology": "20",
         "Cardiology": "hidden",
-        "All others": "13",
+        "All others": "10",
     }
     await console.goto(f"{c.service.url}/report?month=2026-12")
     assert not re.search("psychiatry|schizophrenia|asthma", await console.content(), re.IGNORECASE)
     departments = console.get_by_role("region", name="Questions by department")
     cardiology = departments.get_by_role("row", name="Cardiology")
-    await expect(cardiology.get_by_role("link")).to_have_text(["hidden", "8 100%"])
+    await expect(cardiology.get_by_role("link")).to_have_text(["< 5 people", "8 100%"])
     await expect(cardiology.locator("rect.now")).to_have_attribute("width", "0.0%")
     await departments.get_by_role("row", name="All others").get_by_role("link").first.click()
-    await expect(console.locator("#count")).to_have_text("Found: 13")
+    await expect(console.locator("#count")).to_have_text("Found: 10")
 
 
 async def test_how_the_service_did_is_shown_though_a_few_were_left_out(c, console):
@@ -91,7 +92,53 @@ async def test_how_the_service_did_is_shown_though_a_few_were_left_out(c, consol
     add_questions(c, 2)
     found = await report(c, console)
     assert found["Each volunteer's share of the answers"] == {"Dr Owl": "20"}
-    assert set(found["How questions were answered"].values()) == {"20", "hidden"}
+    assert list(found["How questions were answered"].values()) == ["20", "0", "0", "0", "0", "hidden"]
+
+
+async def test_a_large_count_is_shown_and_the_few_beside_it_cannot_be_placed(c, console):
+    add_questions(c, 5, at="2026-11-03T12:00Z", department="cardiology")
+    add_questions(c, 5, at="2026-11-03T12:00Z", department="dental")
+    add_questions(c, 14, department="dermatology")
+    add_questions(c, 3, department="cardiology")
+    assert (await report(c, console))["Questions by department"] == {
+        "Dermatology": "14",
+        **dict.fromkeys(["Cardiology", "Dentistry", "All others"], "hidden"),
+    }
+
+
+async def test_a_count_that_is_too_far_down_its_list_is_not_called_small(c, console):
+    for number in range(31):
+        add_questions(c, 5 + bool(number), department=f"Ward {number}")
+    add_questions(c, 5, at="2026-11-03T12:00Z", department="Ward 0")
+    await console.goto(f"{c.service.url}/report?month=2026-12")
+    await expect(console.get_by_role("row", name="Ward 0").get_by_role("link").first).to_have_text("in “All others”")
+
+
+async def test_the_printed_page_explains_itself_to_an_outsider(c, console):
+    add_questions(c, 14, answered_by="wren", minutes=95)
+    add_questions(c, 3)
+    await console.goto(f"{c.service.url}/report?month=2026-12")
+    await console.emulate_media(media="print")
+    await expect(tile(console, "Typical time to a first answer")).to_have_text("1 h 35 min")
+    text = await console.get_by_role("main").inner_text()
+    assert all(words in text for words in ("Woodland Health", "the library holds", "“< 5 people” stands for"))
+    assert not re.search("hidden|median", text, re.IGNORECASE)
+
+
+async def test_a_phone_has_room_for_the_whole_of_each_date(c, console):
+    await console.set_viewport_size(PHONE)
+    await console.goto(f"{c.service.url}/report")
+    for field in await console.locator("input[type=date]").all():
+        width = (await field.bounding_box())["width"]
+        assert width >= await field.evaluate("one => { one.style.width = 'max-content'; return one.offsetWidth }")
+
+
+@pytest.mark.parametrize(
+    ("minutes", "words"),
+    [(0.2, "0 min"), (59.7, "1 h"), (95, "1 h 35 min"), (2879.6, "2 days"), (3600, "2 days 12 h")],
+)
+def test_a_time_is_not_rounded_out_of_recognition(minutes, words):
+    assert duration(minutes, str) == words
 
 
 async def test_a_few_people_hide_every_count_but_each_emergency_is_a_click_away(c, console):

@@ -1,11 +1,8 @@
-from collections import defaultdict
-from itertools import product
-
 import numpy as np
 import pytest
 
-from bot.console.breakdowns import BREAKDOWNS, Column
-from bot.console.report_privacy import large_enough, showable
+from bot.console.breakdowns import Column
+from bot.console.report_privacy import showable
 from storage.question_facts import Labels
 
 
@@ -25,38 +22,17 @@ def shown_counts(counts, most=10):
         ({}, ""),
         ({"a": 4}, ""),
         ({"a": 5, "b": 9}, "ba"),
-        ({"a": 20, "b": 2}, ""),
-        ({"a": 20, "b": 7, "c": 2}, "a"),
-        ({"a": 20, "b": 5, "c": 5, "d": 3}, "a"),
-        ({"a": 20, "b": 7, "c": 2, "d": 2}, "a"),
-        ({"a": 20, "b": 7, "c": 2, "d": 3}, "ab"),
-        ({"a": 20, "b": 7, "c": 4, "d": 4}, "a"),
-        ({"a": 20, "b": 7, **dict.fromkeys("cdefg", 1)}, "a"),
+        ({"a": 20, "b": 2}, "a"),
+        ({"a": 20, "b": 5, "c": 5, "d": 4}, "abc"),
     ],
 )
-def test_small_counts_are_hidden_with_any_that_would_give_them_away(counts, shown):
+def test_only_small_counts_are_hidden(counts, shown):
     assert list(shown_counts(counts).items()) == [(label, counts[label]) for label in shown]
 
 
 def test_many_questions_from_a_few_people_are_a_small_count():
-    assert shown_of({"hiv": [1, 2] * 9, "flu": [3, 4, 5, 6, 7], "acne": range(10, 20)}) == {"acne": 10}
+    assert shown_of({"hiv": [1, 2] * 9, "flu": [3, 4, 5, 6, 7], "acne": range(10, 20)}) == {"acne": 10, "flu": 5}
 
 
-def test_what_is_too_far_down_a_list_covers_for_a_small_count():
+def test_a_long_list_is_cut_short():
     assert shown_counts({"a": 9, "b": 8, "c": 7, "d": 1}, most=2) == {"a": 9, "b": 8}
-
-
-def test_no_small_count_follows_from_the_total_and_the_rest_even_for_one_who_knows_the_rule():
-    alike = defaultdict(list)
-    for counts in product(range(17), repeat=3):
-        if sum(counts) <= 16:
-            alike[sum(counts), *shown_counts(dict(zip("abc", counts, strict=True))).items()].append(counts)
-    for (total, *_), possible in alike.items():
-        for values in map(set, zip(*possible, strict=True)):
-            assert len(values) > 1 or not values & {1, 2, 3, 4}, (total, possible)
-
-
-def test_a_service_that_nearly_always_meets_its_goal_may_say_so():
-    column = Column.one_each(Labels.of(["in-goal"] * 20 + ["unanswered"] * 2, {}), np.arange(22))
-    assert not BREAKDOWNS["outcome"].describes_patients
-    assert large_enough(column, 6) == {"in-goal": 20}

@@ -96,8 +96,8 @@ def expected_figures():
     return {
         "Totals": {"People helped": len(helped), "Questions": len(SCENES), "Possible emergencies": len(EMERGENCIES)},
         "Time to an answer": {
-            "Median time to a first answer": median(one.peer_after or one.doctor_after for one in answered),
-            "Median time to a clinician's answer": median(one.doctor_after for one in by_doctors),
+            "Typical time to a first answer": median(one.peer_after or one.doctor_after for one in answered),
+            "Typical time to a clinician's answer": median(one.doctor_after for one in by_doctors),
         },
         "How questions were answered": Counter(map(outcome_of, SCENES)),
         "Questions by department": Counter(TEXTS[one.text][0] for one in SCENES),
@@ -106,7 +106,7 @@ def expected_figures():
         "Each volunteer's share of the answers": Counter(DOCTORS[TEXTS[one.text][0]] for one in by_doctors)
         + Counter("An unnamed fellow patient" for one in SCENES if one.peer_after),
         "Emergencies and false alarms": Counter(
-            "False alarms" if is_false else "Not marked as false" for _, is_false in EMERGENCIES
+            "False alarms" if is_false else "Treated as real" for _, is_false in EMERGENCIES
         ),
         "How fast a moderator took each emergency": {
             "Within 5 minutes": sum(minutes <= 5 for minutes in taking),
@@ -114,7 +114,7 @@ def expected_figures():
             "After more than 30 minutes": 0,
             "Not taken, or not timed": 0,
         },
-        "Time to take an emergency": {"Median time to take one": median(taking), "Longest time to take one": 30},
+        "Time to take an emergency": {"Typical time to take one": median(taking), "Longest time to take one": 30},
     }
 
 
