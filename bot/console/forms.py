@@ -1,7 +1,8 @@
 """Each form calls the use case that the same button in the chat does."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import timedelta
 
 from aiohttp import web
 
@@ -27,9 +28,20 @@ from bot.moderation import (
     retraining,
 )
 from engines.records import Member
+from storage.tables.messages import DirectMessage
 from storage.tables.models import ENGINES
 
 LONGEST_MESSAGE = 4000
+REPEAT_GAP = timedelta(minutes=3)
+ALREADY_SENT = N_("You have just sent these words, so they were not sent again.")
+
+
+class Overtaken(Refusal):
+    """A refusal that is shown on the page where the moderator can read what has happened meanwhile."""
+
+    def __init__(self, words: str, page: str) -> None:
+        super().__init__(words)
+        self.page = page
 
 
 def _on_id(use_case: Callable[[EngineContext, int, int], str]) -> Callable[[ConsoleRequest], str]:
@@ -63,6 +75,25 @@ def _words(request: ConsoleRequest) -> str:
     return text
 
 
+def _is_repeat(request: ConsoleRequest, said: Sequence[DirectMessage]) -> bool:
+    """Returns whether the moderator has just sent these words, as they would again after the browser's Back."""
+    since = request.ctx.clock() - REPEAT_GAP
+    own = (one for one in said if one.sender == request.moderator and one.sent_at > since and not one.taken_back)
+    return _words(request) in (one.text for one in own)
+
+
+def _message_asker(request: ConsoleRequest) -> str:
+    """Writes to an asker. The field `seen` is the last message of their conversation that the page showed."""
+    number = request.number("id")
+    said = [one for one in request.ctx.store.direct_messages.of_thread(number) if one.from_moderator]
+    if _is_repeat(request, said):
+        return ALREADY_SENT
+    if any(one.id > request.number("seen") and one.sender != request.moderator and not one.taken_back for one in said):
+        words = N_("Not sent: another moderator has written to them meanwhile. Read that, and send yours if needed.")
+        raise Overtaken(words, f"/threads/{number}")
+    return question_actions.message_asker(request.ctx, request.moderator, number, _words(request))
+
+
 def _message_person(request: ConsoleRequest) -> str:
     """Writes to the person in an emergency, which may be about no question."""
     store = request.ctx.store
@@ -71,6 +102,8 @@ def _message_person(request: ConsoleRequest) -> str:
         raise Refusal(N_("That emergency is closed."))
     if not (words := _words(request)):
         raise Refusal(N_("Write the message first."))
+    if _is_repeat(request, store.direct_messages.of_alert(alert.id)):
+        return ALREADY_SENT
     incoming = IncomingMessage(request.moderator, None, None, words)
     direct_messages.to_person(request.ctx, request.moderator, incoming, alert, store.threads.get(alert.thread or 0))
     return N_("It is being sent. I will tell you in the chat if it does not arrive.")
@@ -105,9 +138,7 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
     "reroute": lambda request: question_actions.reroute(
         request.ctx, request.moderator, request.number("id"), request.text("department")
     ),
-    "message": lambda request: question_actions.message_asker(
-        request.ctx, request.moderator, request.number("id"), _words(request)
-    ),
+    "message": _message_asker,
     "message-person": _message_person,
     "approve": _on_id(role_changes.approve),
     "pause": _on_id(role_changes.pause),

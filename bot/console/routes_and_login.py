@@ -157,8 +157,8 @@ class Console:
         if (action := request.match_info["action"]) not in forms.ACTIONS:
             raise web.HTTPNotFound
         fields = await _fields(request)
-        await self._submissions.submit(Submission(session.moderator, action, fields))
-        back = fields.get("back", "/")
+        notice = await self._submissions.submit(Submission(session.moderator, action, fields))
+        back = notice.page or fields.get("back", "/")
         return _see(back if forms.is_own_path(back) else "/")
 
     async def _export(self, request: web.Request, session: Session) -> web.StreamResponse:

@@ -26,6 +26,8 @@ class Notice:
     submission: Submission
     text: str
     refused: bool
+    page: str | None = None
+    """Where it is shown, if not on the page that the form came from."""
 
     @property
     def undo(self) -> str | None:
@@ -39,12 +41,13 @@ class Submissions:
         self._last: dict[int, Notice] = {}
         self._unread: dict[int, Notice] = {}
 
-    async def submit(self, submission: Submission) -> None:
+    async def submit(self, submission: Submission) -> Notice:
         async with self._turn:
             notice = self._last.get(submission.moderator)
             if notice is None or notice.submission != submission:
                 notice = await self._runner.write(partial(_perform, submission))
             self._last[submission.moderator] = self._unread[submission.moderator] = notice
+            return notice
 
     def take_notice(self, moderator: int) -> Notice | None:
         return self._unread.pop(moderator, None)
@@ -58,5 +61,6 @@ def _perform(submission: Submission, ctx: EngineContext) -> Notice:
             raise Refusal(N_("Only a moderator can do that."))
         outcome = forms.ACTIONS[submission.action](ConsoleRequest(ctx, moderator, submission.fields))
     except Refusal as refusal:
-        return Notice(submission, ctx.i18n.translate(str(refusal), moderator), refused=True)
+        page = refusal.page if isinstance(refusal, forms.Overtaken) else None
+        return Notice(submission, ctx.i18n.translate(str(refusal), moderator), refused=True, page=page)
     return Notice(submission, ctx.i18n.translate(outcome, moderator), refused=False)

@@ -1,9 +1,11 @@
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from tests.bot.community import EMERGENCY, having
 from tests.bot.console.visiting import click, link_for, logged, refresh, sign_in, visit
+from tests.bot.console.waiting import MEETUP
 
 
 async def double_click(c, page, name, meanwhile=lambda: asyncio.sleep(0)):
@@ -34,9 +36,36 @@ async def test_a_double_click_takes_an_emergency_and_sends_a_message_once(c, scr
     await double_click(c, screen, "Send", let_it_refresh)
     assert len(having(c.patient, "Are you there?")) == 1 and len(logged(c, "take-alert")) == 1
 
-    await screen.get_by_label("Write to them").fill("Are you there?")
-    await click(c, screen, "Send")
-    assert len(having(c.patient, "Are you there?")) == 2
+
+@pytest.mark.parametrize(("path", "label"), [("/", "Write to them"), ("/threads/1", "Message asker")])
+async def test_the_same_words_go_once_after_back_and_again_some_minutes_later(c, console, path, label):
+    await c.ask(EMERGENCY, private=True)
+    await visit(c, console, "/")
+    await click(c, console, "Take this")
+    await visit(c, console, path)
+    for minutes, outcome, count in [(0, "being sent", 1), (2, "not sent again", 1), (2, "being sent", 2)]:
+        await c.wait(minutes=minutes)
+        await console.get_by_label(label).fill("Are you there?\nPlease answer.")
+        assert outcome in await click(c, console, "Send")
+        assert len(having(c.patient, "Are you there?")) == count
+        await console.go_back()
+
+
+@pytest.mark.parametrize(("path", "label"), [("/", "Your answer"), ("/threads/1", "Message asker")])
+async def test_an_answer_is_refused_once_if_a_colleague_has_answered_meanwhile(c, console, path, label):
+    colleague = c.sandbox.person("Moderator Kite")
+    await c.say(colleague, "/start")
+    await c.say(c.moderator, f"/moderator {colleague.id}")
+    await c.say(c.patient, MEETUP)
+    await visit(c, console, path)
+    await console.get_by_label(label).fill("On Friday.")
+    await c.say(colleague, "On Saturday.", reply_to=having(colleague, MEETUP)[0])
+    assert "another moderator" in await click(c, console, "Send")
+    await expect(console.get_by_role("list", name="Conversation")).to_contain_text("On Saturday.")
+    await expect(console.get_by_label("Message asker")).to_have_value("On Friday.")
+    assert not having(c.patient, "On Friday.")
+    await click(c, console, "Send")
+    assert having(c.patient, "On Friday.")
 
 
 async def test_a_sign_in_link_survives_a_double_click_and_a_second_tab(c, page):
