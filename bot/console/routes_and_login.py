@@ -22,6 +22,7 @@ from bot.console import (
     rota,
     thread,
 )
+from bot.console.held_reasons import HeldReasons
 from bot.console.rendering import HEADERS, render
 from bot.console.request import ConsoleRequest, Page
 from bot.console.sessions import SESSION_LIFETIME, Session, find_link, find_session, redeem
@@ -76,6 +77,7 @@ class Console:
         self._runner = runner
         self._reader = reader
         self._submissions = Submissions(runner)
+        self._held_reasons = HeldReasons(runner, reader)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -140,12 +142,13 @@ class Console:
     ) -> web.Response:
         # A page that refreshes itself must not take the notice that another tab is waiting for.
         notice = None if "X-Refresh" in request.headers else self._submissions.take_notice(session.moderator)
+        extra = {"why_held": await self._held_reasons.by_text()} if page is review.worklist_page else {}
 
         def draw(ctx: EngineContext) -> str:
             ctx.settings.reload()
             signed_in = ConsoleRequest(ctx, session.moderator, {**request.query, **request.match_info})
             template, shown = page(signed_in)
-            frame = {"csrf": session.csrf, "page_id": _page_id(), "here": request.raw_path, "notice": notice}
+            frame = {"csrf": session.csrf, "page_id": _page_id(), "here": request.raw_path, "notice": notice} | extra
             language = ctx.i18n.language_of(session.moderator) or "en"
             zone = zone_from_name(ctx.policy.time_zone)
             return render(template, signed_in.translate, zone, language=language, request=signed_in, **frame, **shown)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bot.console.conversation import with_receipts
+from bot.console.held_reasons import held_reason
 from bot.console.log import entries
 from bot.console.masking import follow_up_words, question_words
 from bot.console.request import ConsoleRequest, Page
@@ -11,7 +12,6 @@ from bot.emergencies import messages
 from bot.moderation import direct_messages
 from bot.moderation.chat_review import describe
 from bot.moderation.question_actions import candidates
-from bot.questions.harm_check import why_held
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED
 from bot.questions.messages.moderator_summary import caveat, ranked_replies, reasons
@@ -63,7 +63,7 @@ def _answer(request: ConsoleRequest, reply: Reply, is_accepted: bool) -> dict[st
         "credit": attribution(reply, _, signed=False),
         "reasons": reasons(reply, _) if reply.counts else [],
         "state": _state(reply),
-        "why_held": reply.review == "held" and not reply.retracted and why_held(request.ctx, reply.text),
+        "why_held": reply.review == "held" and not reply.retracted and held_reason(reply.text, request.ctx),
     }
 
 

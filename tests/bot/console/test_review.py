@@ -2,7 +2,7 @@ from playwright.async_api import expect
 
 from tests.bot.community import EMERGENCY, SKIN, having, pinged
 from tests.bot.console.visiting import card, click, confirm, refresh, visit
-from tests.bot.console.waiting import HARMFUL, MEETUP, add_doubt, one_of_each
+from tests.bot.console.waiting import HARMFUL, MEETUP, add_doubt, hold_answer, one_of_each
 
 PHONE_NUMBER = "07700 900123"
 
@@ -14,7 +14,7 @@ async def test_every_kind_of_work_is_listed_counted_and_settled_on_the_page(c, s
     await click(c, card(screen, EMERGENCY), "False alarm")
     await card(screen, MEETUP).get_by_label("Your answer").fill("On Friday at six.")
     await click(c, card(screen, MEETUP), "Send")
-    await click(c, card(screen, HARMFUL), "Publish")
+    await confirm(c, card(screen, HARMFUL), "Publish")
     await click(c, card(screen, "Avoid soap."), "Keep")
     await click(c, card(screen, "a bit odd"), "Looks fine")
     await click(c, card(screen, "Nurse Wren"), "Approve")
@@ -122,3 +122,15 @@ async def test_a_low_scoring_thread_can_be_marked_as_seen(c, console):
     await console.reload()
     await click(c, console, "Mark as seen")
     await expect(console.get_by_text("Nothing needs you now.")).to_be_visible()
+
+
+async def test_a_held_answer_says_why_and_asks_before_it_is_published(c, screen, monkeypatch):
+    await hold_answer(c)
+    await visit(c, screen, "/")
+    # A refresh must not run the screener again.
+    monkeypatch.setattr(c.service.engines, "check_reply", None)
+    await visit(c, screen, "/")
+    await expect(card(screen, HARMFUL)).to_contain_text("It may be harmful advice.")
+    await screen.get_by_role("button", name="Publish").click()
+    await screen.get_by_role("alertdialog").get_by_role("button", name="Cancel").click()
+    assert c.store.replies[1].review == "held"
