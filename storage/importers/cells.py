@@ -26,6 +26,7 @@ _EXPONENT = re.compile(r"-?\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _GROUPED = re.compile(r"(-?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _STAGE = re.compile(r"(.+?)\s*(?:[:：(（@=]|\ssince\s)\s*(?:since\s)?(.*\d.*?)[)）]?", re.IGNORECASE)
 _ROUNDED = "a spreadsheet has rounded it; format the column as text, and enter it again"
+_LETTERS_LOST = 'question marks and no letters, as when Excel saves plain CSV; save the original as "CSV UTF-8"'
 
 
 def read_cell(field: str, cell: Cell, sheet: Sheet) -> Any:
@@ -40,6 +41,8 @@ def read_cell(field: str, cell: Cell, sheet: Sheet) -> Any:
     text = _text(cell)
     if _ERROR.fullmatch(text):
         raise ValueError(f"the spreadsheet's error {text}; correct or clear the cell")
+    if text.count("?") > 1 and not any(map(str.isalpha, text)):
+        raise ValueError(_LETTERS_LOST)
     if field in _IDS and _EXPONENT.fullmatch(text):
         raise ValueError(_ROUNDED)
     if field not in _TYPED:

@@ -68,6 +68,11 @@ LANGUAGES = {
 }
 
 
+PLAIN_ROWS = "".join(
+    f"p{row},peer,{name} Smith\r\n" for row, name in enumerate("Ann Tom Sarah Peter Lucy John Emma Mark".split())
+)
+
+
 def rosters() -> Iterator[tuple[str, str]]:
     """Yields each roster's text with an encoding to save it in: with a name alone, and with a profile too."""
     for encodings, names, profile in LANGUAGES.values():

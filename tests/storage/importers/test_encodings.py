@@ -3,15 +3,17 @@ import pytest
 from engines.errors import CareRelayError
 from storage.importers.encoding import encoding_of
 from storage.importers.import_files import import_files
-from tests.storage.importers.rosters import rosters
+from tests.storage.importers.rosters import PLAIN_ROWS, rosters
 
 
 def roster(name, encoding, id="d1"):
     return f"id,role,name\r\n{id},doctor,{name}\r\n".encode(encoding)
 
 
-def test_no_roster_is_garbled_and_none_in_unicode_is_refused():
-    for text, encoding in rosters():
+@pytest.mark.parametrize("more", ["", PLAIN_ROWS], ids=["alone", "among plain rows"])
+def test_no_roster_is_garbled_and_none_in_unicode_is_refused(more):
+    for first, encoding in rosters():
+        text = first + more
         saved = text.encode(encoding)
         try:
             found = encoding_of(saved)
@@ -64,3 +66,43 @@ def test_utf_8_with_a_row_in_another_encoding_is_refused(load, name, rows):
 def test_a_wrong_encoding_is_explained(load, encoding, cause):
     with pytest.raises(CareRelayError, match=cause):
         load(roster("王醫師", "big5"), "r.csv", encoding=encoding)
+
+
+@pytest.mark.parametrize("name", ["郑伟", "谢强", "叶萍", "卢伟", "陆萍", "钱伟", "石英", "鲁平"])
+def test_gbk_that_is_utf_8_by_chance_is_refused(name):
+    with pytest.raises(ValueError, match=r"--encoding \(likeliest first: gb18030 for simplified Chinese"):
+        encoding_of(roster(name, "gbk"))
+
+
+@pytest.mark.parametrize("name", ["Хетæг", "Ива́н", "шеф", "«да»", "ʻāina", "üç", "Ադա", "שָׂרָה", "Dr 王", "5 µg/m² ±½"])
+def test_unusual_utf_8_is_still_read(name):
+    assert encoding_of(roster(name, "utf-8")) == "utf-8"
+
+
+@pytest.mark.parametrize("name", ["Mary O’Neil", "Zoë Brown", "Siobhán Kelly", "María García"])
+def test_one_accent_among_plain_rows_is_read_as_windows_1252_but_never_from_a_mac(name):
+    assert encoding_of(roster(name, "cp1252") + PLAIN_ROWS.encode()) == "cp1252"
+    with pytest.raises(ValueError, match="mac-roman for"):
+        encoding_of(roster(name, "mac-roman") + PLAIN_ROWS.encode())
+
+
+def test_the_commonest_of_two_plausible_encodings_is_suggested_first():
+    with pytest.raises(ValueError, match="first: cp1252 for English or Western European Windows, cp1250 for Central"):
+        encoding_of("ID,Name,Role,Verified\r\n1,José Muñoz,Nurse,yes\r\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,role,name\nd1,doctor,王芳",
+        "Question,Answer,Approved by\n胰岛素怎么保存？,In the fridge,d1",
+        "id,text,answer\nq1,Where?,Держите при 2-8.",
+    ],
+)
+def test_a_cell_whose_letters_were_all_lost_is_refused(load, table):
+    with pytest.raises(CareRelayError, match=r"row 2: .*no letters.*CSV UTF-8"):
+        load(table.encode("cp1252", "replace"), "r.csv")
+
+
+def test_question_marks_among_words_are_kept(load):
+    assert load("id,text\nq1,Why??? 为什么??", "h.csv").new == 1
