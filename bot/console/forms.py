@@ -114,6 +114,7 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
     "false": lambda request: verdicts.mark_false(
         request.ctx, request.moderator, request.number("id"), request.number("seen")
     ),
+    "undo-false": _on_id(verdicts.undo_false),
     "confirm-restore": _on_id(restore_check.confirm),
     "publish": lambda request: holding.publish(
         request.ctx, request.moderator, request.number("id"), request.text("seen")
@@ -163,6 +164,7 @@ ACTIONS: dict[str, Callable[[ConsoleRequest], str]] = {
 }
 
 UNDO = {
+    "false": "undo-false",
     "hide": "unhide",
     "reject": "unhide",
     "close": "reopen",

@@ -11,7 +11,7 @@ async def test_every_kind_of_work_is_listed_counted_and_settled_on_the_page(c, s
     await one_of_each(c)
     await visit(c, screen, "/")
     await expect(screen).to_have_title("(7) Review · CareRelay")
-    await click(c, card(screen, EMERGENCY), "False alarm")
+    await confirm(c, card(screen, EMERGENCY), "False alarm")
     await card(screen, MEETUP).get_by_label("Your answer").fill("On Friday at six.")
     await click(c, card(screen, MEETUP), "Send")
     await confirm(c, card(screen, HARMFUL), "Publish")
@@ -134,3 +134,14 @@ async def test_a_held_answer_says_why_and_asks_before_it_is_published(c, screen,
     await screen.get_by_role("button", name="Publish").click()
     await screen.get_by_role("alertdialog").get_by_role("button", name="Cancel").click()
     assert c.store.replies[1].review == "held"
+
+
+async def test_a_false_alarm_asks_first_and_can_be_undone(c, screen):
+    await c.ask(EMERGENCY)
+    for path, undo in [("/", "Undo"), ("/threads/1", "It was an emergency")]:
+        await visit(c, screen, path)
+        await confirm(c, screen, "False alarm")
+        assert c.store.alerts[1].false_alarm
+        await click(c, screen, undo)
+        await expect(card(screen, EMERGENCY).first).to_contain_text("Taken by Moderator Heron")
+        assert not c.store.alerts[1].false_alarm and not c.store.alerts[1].closed
