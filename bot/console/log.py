@@ -41,6 +41,8 @@ def _detail(request: ConsoleRequest, action: ModeratorAction) -> str:
             return request.translate(_SETTING_TITLES.get(action.detail, action.detail))
         case "retrain" | "roll-back":
             return request.translate(ENGINE_TITLES[action.detail])
+        case "rename-department" | "merge-departments":
+            return " → ".join(map(request.translate, action.detail.split(" → ")))
         case "reroute":
             return request.department(action.detail)
         case "retire-entry":

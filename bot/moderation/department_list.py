@@ -32,25 +32,26 @@ def rename(ctx: EngineContext, moderator: int, department: str, name: str) -> st
         raise Refusal(N_("A department's name has up to 40 characters, and no comma or arrow."))
     if _id_of(ctx, _known(ctx), name) in ctx.departments.ids:
         raise Refusal(N_("A department already has that name. You can merge the two."))
-    _move(ctx, moderator, department, name)
+    _move(ctx, moderator, "rename-department", department, name)
     return N_("Renamed. Its doctors and questions went with it.")
 
 
 def merge(ctx: EngineContext, moderator: int, department: str, into: str) -> str:
     if into == department or into not in ctx.departments.ids:
         raise Refusal(N_("Pick two different departments."))
-    _move(ctx, moderator, department, into)
+    _move(ctx, moderator, "merge-departments", department, into)
     return N_("Merged. Its doctors and questions went with it.")
 
 
-def _move(ctx: EngineContext, moderator: int, department: str, successor: str) -> None:
+def _move(ctx: EngineContext, moderator: int, action: str, department: str, successor: str) -> None:
     if department not in ctx.departments.ids:
         raise Refusal(N_("That department no longer exists."))
+    old_name = ctx.departments.label(department)
     try:
         _replace(ctx, [[department, successor]])
     except ValueError:
         raise Refusal(N_("A community needs at least three departments.")) from None
-    log_action(ctx, moderator, "set", detail="departments")
+    log_action(ctx, moderator, action, detail=f"{old_name} → {ctx.departments.label(successor)}")
 
 
 def _known(ctx: EngineContext) -> dict[str, Department]:

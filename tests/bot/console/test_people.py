@@ -108,6 +108,9 @@ async def test_renaming_and_merging_departments_carry_doctors_questions_and_appl
     await expect(screen.get_by_role("row", name="Allergy").get_by_role("cell")).to_have_text(["1", "1"])
     await expect(screen.get_by_role("row", name="Skin")).to_have_count(0)
     assert c.store.applications.undecided(nurse.id).fields["departments"] == ["allergy"]
+    await visit(c, screen, "/log")
+    for words in ("Renamed a department · Dermatology → Skin", "Merged departments · Skin → Allergy"):
+        await expect(row(screen, words)).to_be_visible()
 
 
 async def test_departments_are_not_merged_below_three(c, console):
