@@ -10,6 +10,7 @@ from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from engines.departments import GENERAL, Directory
 from engines.records import Department
+from engines.routing.merged import including, parts_of
 
 # Below this, two names are no guide to each other.
 LEAST_LIKENESS = 0.45
@@ -70,6 +71,7 @@ def _replace(ctx: EngineContext, written: Sequence[Sequence[str]]) -> dict[str, 
         renamed = {old: pair[-1] for pair in pairs for old in pair[:-1]}
         pairs = [[id, renamed.get(id, id)] for id in before.ids] if renamed.keys() <= set(before.ids) else []
     ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
+    known |= _taking_over(known, before, pairs)
     if written and len(ids) < FEWEST_DEPARTMENTS:
         raise ValueError("too few departments")
     ctx.store.departments.replace([known.get(id) or Department(id=id, name=id) for id in ids])
@@ -100,6 +102,21 @@ def _replace(ctx: EngineContext, written: Sequence[Sequence[str]]) -> dict[str, 
             ctx.store.applications.update(application, fields=application.fields | {"departments": carried})
     ctx.changes.dispatch_due = True
     return {before.label(id): after.label(heirs[id]) for id in gone if id in moved}
+
+
+def _taking_over(
+    known: Mapping[str, Department], before: Directory, pairs: Sequence[Sequence[str]]
+) -> dict[str, Department]:
+    """Returns the departments that others are merged into or renamed to, described so as to get their questions."""
+    staying = {pair[-1] for pair in pairs if pair}
+    heirs: dict[str, Department] = {}
+    for *olds, new in filter(None, pairs):
+        for old in (known[id] for id in olds if id in before.ids and id not in staying):
+            own, *taken = parts_of(old)
+            renamed = Department(id=new, name=new, description=own.description)
+            is_merge = new in before.ids or new in heirs
+            heirs[new] = including(heirs.get(new) or known.get(new, renamed), [own, *taken] if is_merge else taken)
+    return heirs
 
 
 def _id_of(ctx: ReadContext, known: Mapping[str, Department], name: str) -> str:

@@ -14,6 +14,7 @@ from engines.lexicon import Lexicon
 from engines.progress import with_progress
 from engines.records import Department, Question
 from engines.routing.blend import BlendRouter
+from engines.routing.merged import starter_router
 from engines.routing.paper.lstm import LstmRouter
 from engines.routing.router import Router
 from engines.routing.starter import StarterRouter
@@ -65,7 +66,7 @@ class RoutingEngine:
 
     @cached_property
     def _starter(self) -> StarterRouter:
-        return StarterRouter(self._departments, self._lexicon, self._reader)
+        return starter_router(self._departments, self._lexicon, self._reader)
 
     def _labels(self, examples: Sequence[Example]) -> Indices:
         return np.array([self._indices[example.question.department or ""] for example in examples], np.int64)

@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from engines.records import Member
-from tests.bot.community import HEART, having, pinged
+from tests.bot.community import HEART, SKIN, having, pinged
 from tests.bot.console.visiting import click, confirm, logged, sign_in, visit
 from tests.bot.members.test_roles import apply_as_nurse
 
@@ -120,3 +120,26 @@ async def test_departments_are_not_merged_below_three(c, console):
     await console.get_by_label("Into").select_option("general")
     assert "at least three" in await confirm(c, console, "Merge")
     assert len(c.store.departments.all()) == 3
+
+
+async def test_a_merged_department_gets_the_new_questions_of_both(c, console):
+    async def department_of(text):
+        await c.ask(text, c.sandbox.person("Vole"), private=True)
+        return c.store.threads.all_open()[-1].department
+
+    doctor = c.doctor("Dr Pulse", "cardiology")
+    await visit(c, console, "/departments")
+    await console.get_by_label("Department to merge").select_option("cardiology")
+    await console.get_by_label("Into").select_option("respiratory")
+    await confirm(c, console, "Merge")
+    murmur = "My cholesterol is high and I have a heart murmur, do I need statins?"
+    for text in (HEART, murmur, "Which inhaler is best for mild asthma?"):
+        assert await department_of(text) == "respiratory"
+    assert pinged([doctor], HEART) and await department_of(SKIN) == "dermatology"
+
+    await c.set("Departments", "Respiratory medicine -> Oak room")
+    assert await department_of(murmur) == "Oak room"
+    await c.set("Departments", "Oak room -> Dermatology")
+    assert await department_of(murmur) == "dermatology"
+    await c.set("Departments", "Dermatology, Cardiology, Dentistry")
+    assert await department_of(murmur) == "cardiology"
