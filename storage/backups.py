@@ -14,12 +14,15 @@ from pathlib import Path
 
 from engines.errors import CareRelayError
 from storage import database
+from storage.lineage import birth_of
 from storage.privacy import erasure_log
 from storage.store import Store
 
 FOLDER = "backups"
 MANIFEST = "backup.json"
 COPIED_FOLDERS = ("models", "lexicon")
+UNREADABLE = (KeyError, ValueError, EOFError, zipfile.BadZipFile, zlib.error, sqlite3.Error)
+"""What reading a damaged backup may raise."""
 # A backup outlives the two days for which a doubtful message may be kept, and the moment for which group talk may.
 # It keeps only where moderators' copies of a doubt are, so that a restore can blank them. VACUUM leaves no stray bytes.
 _LEAVE_OUT = """
@@ -34,17 +37,18 @@ _LEAVE_OUT = """
 def back_up(store: Store, now: datetime, target: Path | None = None) -> Path:
     """Writes a backup, and returns its path. Safe while the bot is serving. The file appears whole or not at all."""
     folder = store.folder / FOLDER
-    target = target or folder / f"carerelay-{now:%Y%m%d-%H%M%S}.zip"
+    if target is None or target.is_dir():
+        target = (target or folder) / f"carerelay-{now:%Y%m%d-%H%M%S}.zip"
     if target.resolve().parent == store.folder.resolve():
         raise CareRelayError(f"{target} is among the bot's own files. Choose another folder.")
     if target.exists() and not _is_a_backup(target):
         raise CareRelayError(f"{target} exists, and is not a backup. Choose another name.")
     blank = not (store.members.count() or store.history.count() or store.notes.get("bot username"))
-    if blank and target.exists() and not _is_of_a_blank_folder(target):
-        raise CareRelayError(f"{store.folder} is empty, so the backup {target} is kept. Check CARERELAY_DATA.")
     try:
         folder.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as here, tempfile.TemporaryDirectory(dir=target.parent) as there:
+            if target.exists():
+                _check_replaceable(target, store, Path(here))
             with closing(sqlite3.connect(copy := Path(here) / database.FILE_NAME)) as connection:
                 store.database.conn.backup(connection)
                 database.check_soundness(connection)
@@ -60,6 +64,8 @@ def back_up(store: Store, now: datetime, target: Path | None = None) -> Path:
             os.utime(draft, (now.timestamp(), now.timestamp()))
             draft.replace(target)
     except (OSError, sqlite3.Error) as error:
+        if database.is_damaged(error):
+            raise CareRelayError(f"No backup was written. {database.explain(error)}") from error
         raise CareRelayError(f"Cannot write {target}: {getattr(error, 'strerror', None) or error}.") from error
     return target
 
@@ -68,10 +74,23 @@ def _is_a_backup(path: Path) -> bool:
     return zipfile.is_zipfile(path) and zipfile.Path(path, MANIFEST).exists()
 
 
-def _is_of_a_blank_folder(backup: Path) -> bool:
-    with suppress(ValueError, zipfile.BadZipFile, zlib.error):
-        return bool(json.loads(zipfile.Path(backup, MANIFEST).read_bytes()).get("blank"))
-    return False
+def _check_replaceable(backup: Path, store: Store, scratch: Path) -> None:
+    """Refuses a backup unless it is of this community, or of a data folder that was never used."""
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            if json.loads(archive.read(MANIFEST)).get("blank"):
+                return
+            copy = Path(archive.extract(database.FILE_NAME, scratch))
+        with closing(sqlite3.connect(copy)) as connection:
+            born = birth_of(connection)
+        copy.unlink()
+    except UNREADABLE as error:
+        raise CareRelayError(f"{backup} is a backup that cannot be read. Remove it, or choose another name.") from error
+    if born != birth_of(store.database.conn):
+        raise CareRelayError(
+            f"{backup} is a backup of another community than the one in {store.folder.absolute()}, so it is kept. "
+            "Check CARERELAY_DATA, or choose another name."
+        )
 
 
 def _other_files(folder: Path) -> Iterator[Path]:

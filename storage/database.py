@@ -14,6 +14,8 @@ from engines.errors import CareRelayError
 from storage import write_ahead_log
 
 FILE_NAME = "carerelay.db"
+OPENING_LOCK = "migration.lock"
+_HEADER_BYTES = 100
 SCRIPTS = sorted((Path(__file__).parent / "schema").glob("*.sql"))
 
 # The schema names these as the first word of a column's type.
@@ -29,6 +31,10 @@ def is_unavailable(error: Exception) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in passing
 
 
+def is_damaged(error: Exception) -> bool:
+    return type(error) is sqlite3.DatabaseError
+
+
 def check_soundness(connection: sqlite3.Connection) -> None:
     if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("the database is damaged")
@@ -36,8 +42,8 @@ def check_soundness(connection: sqlite3.Connection) -> None:
 
 def explain(error: Exception) -> str | None:
     """Returns one line for a fault of the machine's, or None for one of ours. These errors quote nobody's words."""
-    if type(error) is sqlite3.DatabaseError:
-        return f"The database cannot be read ({error}). See `carerelay restore`."
+    if is_damaged(error):
+        return f"The database cannot be read ({error}). Put a backup in its place with `carerelay restore FILE`."
     if is_unavailable(error):
         return f"The database cannot be used just now ({error})."
     return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else None
@@ -49,11 +55,18 @@ def open_database(folder: Path) -> Database:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if folder.stat().st_mode & 0o077:
             folder.chmod(0o700)
-        path.touch(mode=0o600)
-        # The bot opens it on one thread, then uses it from one other.
-        connection = sqlite3.connect(path, timeout=30, detect_types=sqlite3.PARSE_DECLTYPES, check_same_thread=False)
-        database = Database(connection, execute_plugins=False)
-        with FileLock(folder / "migration.lock"):
+        # Under the lock, no other process is between making the file and writing its header.
+        with FileLock(folder / OPENING_LOCK):
+            if not path.exists():
+                path.touch(mode=0o600)
+            elif path.stat().st_size < _HEADER_BYTES:
+                # SQLite would take it for a new database, and delete its write-ahead log.
+                raise sqlite3.DatabaseError("the file is empty or cut short")
+            # The bot opens it on one thread, then uses it from one other.
+            connection = sqlite3.connect(
+                path, timeout=30, detect_types=sqlite3.PARSE_DECLTYPES, check_same_thread=False
+            )
+            database = Database(connection, execute_plugins=False)
             for pragma in write_ahead_log.PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
             # secure_delete: text that is dropped, such as group talk, is overwritten and not merely unlinked.
@@ -61,7 +74,8 @@ def open_database(folder: Path) -> Database:
                 connection.execute(f"PRAGMA {pragma}")
             _migrate(database)
     except (OSError, sqlite3.DatabaseError) as error:
-        raise CareRelayError(f"Cannot open {path}: {error}. Check CARERELAY_DATA.") from error
+        cause = explain(error) if is_damaged(error) else f"{error}. Check CARERELAY_DATA."
+        raise CareRelayError(f"Cannot open {path}: {cause}") from error
     return database
 
 

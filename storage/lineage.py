@@ -1,6 +1,7 @@
 """Where a database stands in its family. Each restore starts a branch, which lacks what came after its backup."""
 
 from datetime import datetime
+from sqlite3 import Connection
 from typing import NamedTuple
 
 from storage.store import Store
@@ -23,11 +24,15 @@ class Lineage(NamedTuple):
         return (self.born, self.restores[:shared]) == (earlier.born, earlier.restores) and reached >= earlier.progress
 
 
+def birth_of(connection: Connection) -> str:
+    """Returns `Lineage.born`, which tells one community from another."""
+    return str(connection.execute("SELECT min(applied_at) FROM _sqlite_migrations").fetchone()[0])
+
+
 def lineage_of(store: Store) -> Lineage:
-    (born,) = store.database.execute("SELECT min(applied_at) FROM _sqlite_migrations").fetchone()
     (rows,) = store.database.execute("SELECT total(seq) FROM sqlite_sequence").fetchone()
     restores = [(at, progress) for at, progress in store.notes.get(_NOTE) or []]
-    return Lineage(born, restores, int(rows) + store.history.revision())
+    return Lineage(birth_of(store.database.conn), restores, int(rows) + store.history.revision())
 
 
 def start_branch(store: Store, backup: Lineage, now: datetime) -> None:

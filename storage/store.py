@@ -1,13 +1,16 @@
 """Every table of a data folder, over one connection."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from engines.errors import CareRelayError
-from storage.database import FILE_NAME, check_soundness, open_database
+from storage.database import FILE_NAME, OPENING_LOCK, check_soundness, open_database
+from storage.locks import exclusively
 from storage.privacy.erasure import Erasure
+from storage.privacy.erasure_log import ErasureLog
 from storage.tables.accounts import Accounts, Applications, GroupChats
 from storage.tables.alerts import Alerts, Doubts, SystemEvents
 from storage.tables.history import History
@@ -127,3 +130,32 @@ def store_for_reading(folder: Path) -> Iterator[Store]:
     else:
         with tempfile.TemporaryDirectory(prefix="carerelay-") as scratch, closing(Store(Path(scratch))) as store:
             yield store
+
+
+@contextmanager
+def store_for_writing(folder: Path) -> Iterator[Store]:
+    """Opens a data folder. If there is none, it gives a draft, which becomes the folder unless the block fails."""
+    if has_data(folder):
+        with closing(Store(folder)) as store:
+            yield store
+        return
+    with draft_for(folder) as draft:
+        with suppress(FileNotFoundError):
+            shutil.copy(ErasureLog(folder).path, draft)
+        with closing(Store(draft)) as store:
+            yield store
+        with exclusively(folder / OPENING_LOCK, "", patience=-1):
+            if has_data(folder):
+                raise CareRelayError(f"Another command started {folder} meanwhile. Nothing was written: try again.")
+            folder.chmod(0o700)
+            with suppress(FileNotFoundError):
+                ErasureLog(draft).path.replace(ErasureLog(folder).path)
+            (draft / FILE_NAME).replace(folder / FILE_NAME)
+
+
+@contextmanager
+def draft_for(folder: Path) -> Iterator[Path]:
+    """Gives a scratch folder on the same disk as `folder`, which need not exist and is not made."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    with tempfile.TemporaryDirectory(prefix=".carerelay-", dir=nearest) as scratch:
+        yield Path(scratch)

@@ -129,7 +129,7 @@ def import_(
 @app.command()
 def export(
     file: Annotated[Path, typer.Argument(help="A name ending in .gz is gzipped; - is standard output.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an earlier export.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not our own export.")] = False,
     library: Annotated[bool, typer.Option("--library", help="Write only the library, as CSV or XLSX.")] = False,
 ) -> None:
     """Write the community file, or a spreadsheet of the library."""

@@ -11,6 +11,7 @@ from telegram import User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from bot.cli.preflight import openmp_problem
+from bot.cli.status import describe_hold
 from bot.core.clock import wall_clock
 from bot.runtime import problems
 from bot.runtime.checked_clock import CheckedClock
@@ -25,6 +26,7 @@ from jobs.schedule import HOURS
 from storage.database import explain
 from storage.locks import exclusively
 from storage.store import Store, has_data
+from storage.tables.table import UNCONFIRMED_RESTORE
 
 LEAST_FREE_GB = 1
 WORKER_SILENCE_SECONDS = 60
@@ -168,10 +170,16 @@ def _data(settings: Settings) -> Iterator[Finding]:
             failed = {job: details for job, details in problems.current(store).items() if job in HOURS}
             questions = store.history.count()
             log = store.erasure.log
+            hold = store.notes.get(UNCONFIRMED_RESTORE)
+    except CareRelayError as error:
+        yield Finding("FIX", "data", str(error))
+        return
     except Exception as error:
         yield Finding("FIX", "data", explain(error) or f"{error} If it is damaged, use `carerelay restore`.")
         return
     yield Finding("ok", "data", f"{settings.data.resolve()} holds {questions:,} questions.")
+    if hold:
+        yield Finding("FIX", "restore", describe_hold(hold))
     if not log.is_whole():
         remedy = "Mend it from a backup's copy, or an import may bring an erased person back."
         yield Finding("FIX", "erasures", f"{log.path} has a garbled line. {remedy}")

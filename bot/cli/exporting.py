@@ -14,17 +14,15 @@ from bot.cli.importing import counted, counted_records
 from bot.settings import load_settings
 from engines.errors import CareRelayError
 from engines.progress import console
-from storage.exporting import write_community
+from storage.exporting import signature, write_community
 from storage.library_sheet import write_csv, write_workbook
 from storage.store import existing_store
 
-# How `write_community` begins every line.
-SIGNATURE = b'{"type":"'
 _SHEET_WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
 
 
 def export_community(path: Path, force: bool = False) -> None:
-    """Writes the community file. Without `force` it replaces only an earlier export, and never with an empty one."""
+    """Writes the community file. Without `force` it replaces only this community's own earlier export."""
     if path.suffix.lower() in (".csv", ".xlsx", ".db"):
         raise CareRelayError(
             f"{path}: an export is JSON Lines. Give it a name that ends in .jsonl or .jsonl.gz, "
@@ -33,15 +31,14 @@ def export_community(path: Path, force: bool = False) -> None:
     folder = load_settings().data
     try:
         with existing_store(folder, "export") as store:
-            protected = _holds_something(path, folder) and not force
-            if protected and _first_bytes(path) not in (SIGNATURE, b""):
-                raise CareRelayError(f"{path} exists, and is not an export. Choose another name, or add --force.")
+            own = signature(store)
+            if _holds_something(path, folder) and not force and _first_bytes(path, len(own)) not in (own, b""):
+                raise CareRelayError(
+                    f"{path} exists, and is not an export of the community in {folder.absolute()}. "
+                    "Check CARERELAY_DATA, choose another name, or add --force."
+                )
             with _output(path) as output:
                 counts = write_community(store, output)
-                if protected and not counts.total() and _first_bytes(path):
-                    raise CareRelayError(
-                        f"{folder.absolute()} is empty, so {path} is kept. Check CARERELAY_DATA, or add --force."
-                    )
     except OSError as error:
         raise CareRelayError(f"{path}: {error.strerror or error}") from error
     console.print(f"Exported {counted_records(counts)}.", markup=False)
@@ -75,11 +72,11 @@ def _holds_something(path: Path, data: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 
 
-def _first_bytes(path: Path) -> bytes | None:
+def _first_bytes(path: Path, count: int) -> bytes | None:
     """Returns how the file begins once unpacked, or None if it cannot be unpacked."""
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            return file.read(len(SIGNATURE))
+            return file.read(count)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         return None
 

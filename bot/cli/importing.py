@@ -5,7 +5,6 @@ import csv
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from bot.core.context import BotInfo
@@ -13,14 +12,16 @@ from bot.members.invitations import PREFIX
 from bot.settings import Settings, load_settings
 from engines.departments import Directory
 from engines.errors import CareRelayError
+from engines.lexicon import load_lexicon
 from engines.progress import console
+from engines.resources import LEXICON_FOLDER
 from storage.community import directory_of
 from storage.exporting import spreadsheet_text
 from storage.importers.entries import KINDS
 from storage.importers.faults import printable
 from storage.importers.import_files import import_files
 from storage.importers.report import ImportReport
-from storage.store import Store, existing_store, store_for_reading
+from storage.store import existing_store, has_data, store_for_reading, store_for_writing
 
 MOST_NAMED = 10
 _NOUNS = {"faq": ("library entry", "library entries")}
@@ -35,11 +36,17 @@ def import_community(
     groups: Sequence[str] = (),
 ) -> None:
     folder = load_settings().data
-    with store_for_reading(folder) if dry_run else closing(Store(folder)) as store:
+    is_new = not has_data(folder)
+    with (store_for_reading if dry_run else store_for_writing)(folder) as store:
         report = import_files(store, files, dry_run, day_first, time_zone, encoding, groups)
         # A dry run has not stored the files' departments.
         listed = [*store.departments.all(), *report.departments]
-        directory = Directory(listed) if listed else directory_of(store)
+        directory = Directory(listed) if listed else directory_of(store, load_lexicon(folder / LEXICON_FOLDER))
+    if is_new:
+        print(
+            f"{'Would start' if dry_run else 'Started'} a new data folder, {folder.absolute()}. "
+            "If you have one already, check CARERELAY_DATA."
+        )
     for line in _summary(report, dry_run):
         print(line)
     for line in _warnings(report, directory):

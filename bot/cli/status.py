@@ -1,5 +1,6 @@
 """What is live, and taking it back. Neither loads the encoder."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from storage.community import directory_of
 from storage.live_models import ModelInputs, live_record, roll_back
 from storage.store import Store, existing_store, store_for_reading
 from storage.tables.models import ENGINES, Model, Run
+from storage.tables.table import UNCONFIRMED_RESTORE
 
 RUNS_SHOWN = 20
 
@@ -36,6 +38,14 @@ def _public(run: Run) -> dict[str, Any]:
     return {name: value for name, value in vars(run).items() if name != "lease"}
 
 
+def describe_hold(made_at: str) -> str:
+    moment = datetime.fromisoformat(made_at).astimezone(UTC)
+    return (
+        f"pings and training are held, since a backup of {moment:%Y-%m-%d %H:%M} UTC was restored. "
+        "A moderator must confirm, in the chat or the console, while the bot runs."
+    )
+
+
 def show_status(as_json: bool) -> None:
     settings = load_settings()
     with store_for_reading(settings.data) as store:
@@ -46,11 +56,15 @@ def show_status(as_json: bool) -> None:
         runs = store.runs.latest(RUNS_SHOWN)
         counts = {"members": store.members.count(), "questions": store.history.count()}
         counts |= {"departments": len(basis.departments), "unsent_messages": store.outbox.count_waiting()}
+        hold = store.notes.get(UNCONFIRMED_RESTORE)
     if as_json:
         described = {name: _describe(model, pins.get(name)) for name, model in models.items()}
-        print(to_json({"models": described, "runs": [_public(run) for run in runs], "counts": counts}).decode())
+        state = {"models": described, "runs": [_public(run) for run in runs], "counts": counts}
+        print(to_json(state | {"unconfirmed_restore": hold}).decode())
         return
     print(", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items()).capitalize() + ".")
+    if hold:
+        print(f"On hold: {describe_hold(hold)}")
     print_table(
         ["engine", "model", "trained (UTC)", "questions", "device"],
         [[name, *_summary(model, pins.get(name))] for name, model in models.items()],

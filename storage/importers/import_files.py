@@ -45,6 +45,7 @@ def import_files(
     calendar = Calendar(day_first, zone_named(time_zone))
     given = GivenEncoding(encoding, for_one_file=len(paths) == 1) if encoding else None
     connection = store.database.conn
+    state = "Nothing was imported."
     try:
         with staging_area(connection):
             _read(store, paths, calendar, given, GroupChoice(groups, faults), report, faults)
@@ -55,7 +56,10 @@ def import_files(
             count_changes(store, now, report)
             connection.commit()
             if not dry_run:
+                state = "Some of the records may be in, and none is half written."
                 _write(store, ledger, erased_ids, now, report)
+    except KeyboardInterrupt:
+        raise CareRelayError(f"Interrupted. {state} Import the same files again to finish.") from None
     except sqlite3.OperationalError as error:
         if not is_unavailable(error):
             raise

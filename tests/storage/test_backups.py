@@ -25,7 +25,7 @@ async def test_a_backup_made_while_serving_restores_and_erased_people_stay_erase
     await c.stop()
     c.store.close()
 
-    assert restore(backup, c.store.folder, c.now() + timedelta(hours=1)) == (1, True)
+    assert restore(backup, c.store.folder, c.now() + timedelta(hours=1))[:2] == (1, True)
     with closing(Store(c.store.folder)) as store:
         assert store.history.count() == 1 and store.history[store.threads[1].question].text == HEART
         assert b"zyx" not in stored_bytes(store) and not store.members.of_person(doctor.id).verified

@@ -89,7 +89,7 @@ def test_a_released_backup_restores(dump, new_machine, tmp_path):
         store.members.revoke(store.members.of_person(doctor))
     folder = tmp_path / "new" / "data" if new_machine else folder
 
-    assert restore(backup, folder, now + timedelta(hours=2)) == (0 if new_machine else 1, not new_machine)
+    assert restore(backup, folder, now + timedelta(hours=2))[:2] == (0 if new_machine else 1, not new_machine)
     with closing(Store(folder)) as store:
         assert bool(tables_with(store, "湿疹")) == store.members.of_person(doctor).verified == new_machine
         assert is_on_hold(store) == new_machine and store.people.is_banned(7000000006)

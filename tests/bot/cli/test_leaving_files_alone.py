@@ -52,10 +52,14 @@ def test_sigterm_leaves_no_hidden_copy(store, tmp_path, command, step):
     assert not [*out.iterdir(), *store.folder.glob("backups/*")]
 
 
-def test_a_backup_of_an_unused_folder_does_not_replace_a_real_one(store, tmp_path):
+@pytest.mark.parametrize("is_used", [False, True])
+def test_a_backup_does_not_replace_another_communitys(store, tmp_path, is_used):
     store.members.save(Member(id="owl"))
     good = backups.back_up(store, wall_clock(), target := tmp_path / "nightly.zip").read_bytes()
-    with closing(Store(tmp_path / "wrong")) as wrong, pytest.raises(CareRelayError, match="is empty"):
-        backups.back_up(wrong, wall_clock(), target)
+    with closing(Store(tmp_path / "wrong")) as wrong:
+        if is_used:
+            wrong.members.save(Member(id="owl"))
+        with pytest.raises(CareRelayError, match="another community"):
+            backups.back_up(wrong, wall_clock(), target)
     assert target.read_bytes() == good
     backups.back_up(store, wall_clock(), target)

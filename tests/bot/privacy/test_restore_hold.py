@@ -54,7 +54,7 @@ async def test_it_changes_no_record_and_holds_pings_and_training_until_a_moderat
     await c.say(c.moderator, f"/revoke {revoked.id}")
     heard = len(c.patient.received)
 
-    assert await restore(c, backup, accident) == (0, False)
+    assert (await restore(c, backup, accident))[:2] == (0, False)
     assert [in_tables(c.store)[name] for name in ("people", "members", "bans")] == records
     assert len(c.patient.received) == heard and "2027-01-04 12:00" in newest(c.moderator, "are on hold").text
     card = await c.ask(private=True)

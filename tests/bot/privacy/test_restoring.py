@@ -56,7 +56,7 @@ async def test_no_refusal_is_undone(c, times):
     for command in (f"/revoke {doctor.id}", f"/revoke {crane.id}", f"/ban {stoat.id}"):
         await c.say(c.moderator, command)
     for _ in range(times):
-        assert await restore(c, backup) == (0, True)
+        assert (await restore(c, backup))[:2] == (0, True)
     await c.ask(EMERGENCY, private=True)
     await c.wait(hours=1)
     assert "zyx" not in in_chats(c) and not having(doctor, EMERGENCY) and not having(crane, EMERGENCY)
@@ -73,7 +73,7 @@ async def test_the_right_backup_after_the_wrong_one_erases_nobody_and_waits_for_
     right = await back_up(c)
     await restore(c, wrong)
     await c.say(c.moderator, f"/revoke {doctor.id}")
-    assert await restore(c, right) == (0, False)
+    assert (await restore(c, right))[:2] == (0, False)
     assert "questions" in tables_with(c.store, "zyx") and c.store.people[c.patient.id].consent
     await confirm_restore(c)
     assert not having(doctor, "zyx") and not c.store.members.of_person(doctor.id).verified
@@ -90,7 +90,7 @@ async def test_an_erasure_is_repeated_though_a_wrong_clock_dated_the_backup_late
 async def test_somebody_who_came_back_before_the_backup_is_not_erased_again(c):
     await forget(c, c.patient)
     await c.ask(f"{SKIN} zyx")
-    assert await restore(c, await back_up(c)) == (0, True)
+    assert (await restore(c, await back_up(c)))[:2] == (0, True)
     assert tables_with(c.store, "zyx")
 
 

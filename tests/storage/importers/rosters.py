@@ -68,9 +68,8 @@ LANGUAGES = {
 }
 
 
-PLAIN_ROWS = "".join(
-    f"p{row},peer,{name} Smith\r\n" for row, name in enumerate("Ann Tom Sarah Peter Lucy John Emma Mark".split())
-)
+_PLAIN_NAMES = ("Ann", "Tom", "Sarah", "Peter", "Lucy", "John", "Emma", "Mark")
+PLAIN_ROWS = "".join(f"p{row},peer,{name} Smith\r\n" for row, name in enumerate(_PLAIN_NAMES))
 
 
 def rosters() -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ import pytest
 from bot.cli import exporting
 from bot.cli.importing import import_community
 from engines.errors import CareRelayError
-from storage.exporting import write_community
+from storage.exporting import signature, write_community
 from storage.store import Store
 from tests.storage.importers.chat_state import GROUP, ask, meet, tables
 
@@ -58,7 +58,7 @@ def test_an_export_gives_the_same_community_in_an_empty_folder(load, store, tmp_
         assert other.departments.all() == store.departments.all() and other.members.all() == store.members.all()
         assert other.history.learnable() == store.history.learnable()
         assert [question.id for question in other.history.learnable()] == ["old", "private", "public"]
-        assert exported(other) == exported(store)
+        assert exported(other).removeprefix(signature(other)) == exported(store).removeprefix(signature(store))
 
 
 def test_an_export_changes_nothing_in_its_own_folder(load, store):
@@ -75,13 +75,13 @@ def test_the_file_is_its_owners_alone_and_gzipped_by_its_name(store, capfdbinary
     assert capfdbinary.readouterr().out == exported(store)
 
 
-def test_a_failed_export_leaves_the_earlier_file(tmp_path, monkeypatch):
+def test_a_failed_export_leaves_the_earlier_file(store, tmp_path, monkeypatch):
     def fill_the_disk(_store, output):
         output.write(b"half")
         raise OSError(28, "No space left on device")
 
     (folder := tmp_path / "exports").mkdir()
-    (folder / "c.jsonl").write_text(earlier := '{"type":"member","id":"earlier"}')
+    (folder / "c.jsonl").write_text(earlier := exported(store).decode())
     monkeypatch.setattr(exporting, "write_community", fill_the_disk)
     with pytest.raises(CareRelayError, match="No space left"):
         exporting.export_community(folder / "c.jsonl")
@@ -111,6 +111,7 @@ def test_an_export_replaces_the_last_one(store, name):
         ("notes.gz", b"Not gzipped"),
         ("notes.txt.gz", gzip.compress(b"Mine", mtime=0)),
         ("written-by-hand.jsonl", b'{"type": "member", "id": "owl"}'),
+        ("written-by-a-script.jsonl", b'{"type":"member","id":"owl"}'),
     ],
 )
 def test_any_other_file_is_replaced_only_by_force(name, content):
@@ -137,11 +138,13 @@ def test_an_export_from_the_wrong_folder_keeps_the_last_one(monkeypatch, name):
         exporting.export_community(path)
     assert not Path("wrong").exists()
     Store(Path("wrong")).close()
-    with pytest.raises(CareRelayError, match="is empty"):
-        exporting.export_community(path)
-    assert path.read_bytes() == good
     for _ in range(2):
         exporting.export_community(Path(f"empty-{name}"))
+    Path("r.csv").write_text("id,role\nowl,doctor\n")
+    import_community([Path("r.csv")])
+    with pytest.raises(CareRelayError, match="not an export of the community in"):
+        exporting.export_community(path)
+    assert path.read_bytes() == good
 
 
 def test_a_dry_run_of_an_export_says_what_it_would_skip(store, capsys):
