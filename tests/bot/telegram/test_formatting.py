@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from bot.core.outgoing import Message, bold, quote
+from bot.core.outgoing import Message, bold, of_person, quote
 from bot.sandbox.markup import parse
 from bot.sandbox.text import utf16_length
 from bot.telegram.formatting import as_html, rich_text
@@ -50,7 +50,9 @@ def letters_with_styles(text, entities):
 
 def relayed(text, entities):
     words = rich_text(text, [EntityFields(**one) for one in entities])
-    return [parse(as_html(body["lines"]), "HTML") for body in Message([bold("Title"), quote(words)]).bodies()]
+    return [
+        parse(as_html(body["lines"]), "HTML") for body in Message([bold("Title"), quote(words, of_person(1))]).bodies()
+    ]
 
 
 @st.composite
