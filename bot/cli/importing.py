@@ -74,6 +74,11 @@ def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
     yield f"{'Would import' if dry_run else 'Imported'} {counted_records(report.counts)}."
     if known := report.counts.total() - report.new:
         yield f"{report.new:,} new, {known:,} already here, {report.changed:,} changed."
+    for one in report.member_changes:
+        before, after = f"{one.old_name} ({one.old_role})".strip(), f"{one.name} ({one.role})".strip()
+        yield printable(f"Member {one.id} was {before}, and {'would be' if dry_run else 'is now'} {after}.")
+    if report.member_changes:
+        yield "An id keeps its Telegram account and its history, so a different person needs a new id."
     if report.corrected_answers:
         yield f"Corrected {counted({'answer': report.corrected_answers})} that had no answer_id."
     if erased := +report.erased:
@@ -93,6 +98,11 @@ def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
         yield f"Skipped {counted({'group': report.groups_not_named})} that --group does not name."
     if report.groups:
         yield "Messages from Telegram are learned from only once their authors agree."
+    if count := report.helpers_unapproved:
+        yield (
+            f"{counted({'helper': count})} {'is' if count == 1 else 'are'} not approved, and will get no questions. "
+            "To approve a helper, write yes under verified."
+        )
     if report.helpers_to_invite:
         yield (
             f"{counted({'helper': report.helpers_to_invite})} {'has' if report.helpers_to_invite == 1 else 'have'} "

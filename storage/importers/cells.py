@@ -9,6 +9,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from storage.importers.entries import MOMENTS, keyword
+from storage.importers.faq import tag_of_language
 from storage.importers.sheet import Cell, Sheet, Unreadable
 
 _IDS = {"id", "author", "question_id", "approved_by"}
@@ -18,8 +19,8 @@ _NUMBERS = _WHOLE | {"reputation", "age", "voice_seconds"}
 _LISTS = {"departments", "conditions", "languages", "tags", "stages", "answers"}
 _TYPED = _FLAGS | _NUMBERS | _LISTS | MOMENTS | {"department", "gender"}
 
-_YES = {"yes", "y", "true", "t", "1", "1.0", "on", "✓", "✔", "✅", "☑", "√", "是", "对", "有", "真"}
-_NO = {"no", "n", "false", "f", "0", "0.0", "off", "✗", "✘", "❌", "☐", "×", "否", "不是", "不", "无", "假"}
+_YES = {"yes", "y", "true", "t", "1", "1.0", "on", "✓", "✔", "✅", "☑", "√", "是", "对", "有", "真", "да", "sí", "si"}
+_NO = {"no", "n", "false", "f", "0", "0.0", "off", "✗", "✘", "❌", "☐", "×", "否", "不是", "不", "无", "假", "нет"}
 _NOTHING = {"n/a", "na", "nan", "null", "none", "-", "–", "—", "?", "unknown", "无", "未知"}
 _ERROR = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 _EXPONENT = re.compile(r"-?\d([.,]\d+)?e\+\d+", re.IGNORECASE)
@@ -54,6 +55,10 @@ def read_cell(field: str, cell: Cell, sheet: Sheet) -> Any:
         return None
     if field in _FLAGS:
         raise ValueError("write yes or no")
+    if field == "telegram_id" and plain.startswith(("0", "+", "@")):
+        raise ValueError(
+            "write the account's number, not a phone number or an @name; or leave it blank and invite them"
+        )
     if field in _NUMBERS:
         return _number(plain.replace("−", "-"), field, sheet)
     if field in MOMENTS and re.fullmatch(r"\d{5}([.,]\d+)?", plain):
@@ -98,6 +103,8 @@ def _items(text: str, field: str) -> Any:
     # Commas separate only where nothing stronger does, so that an item can hold one.
     separators = "[;；|\n]" if re.search("[;；|\n]", text) else "[,，、]"
     items = [item for item in map(str.strip, re.split(separators, text)) if item]
+    if field == "languages":
+        return list(map(tag_of_language, items))
     return [_stage(item) for item in items] if field == "stages" else items
 
 

@@ -29,7 +29,7 @@ _FIELDS = {kind: {name: name for name in record.model_fields} for kind, record i
 _SINGULARS = {name.removesuffix("s"): name for name in ("departments", "conditions", "languages", "stages")}
 FIELDS = {
     "department": _FIELDS["department"],
-    "member": _FIELDS["member"] | _SINGULARS,
+    "member": _FIELDS["member"] | _SINGULARS | {"approved": "verified", "full_name": "name"},
     "question": _FIELDS["question"]
     | {name: name for name in ANSWER_COLUMNS}
     | {"question_id": "id", "question": "text", "question_text": "text", "answer": "answer_text", "tag": "tags"},
@@ -99,6 +99,11 @@ def _kind(names: Collection[str]) -> str | None:
     if "question_id" in names and ("id" in names or ("answered_at" in names and not asks)):
         return "answer"
     # A doctor has a title too, but a question has no name.
-    if "text" in names or (asks and "name" not in names) or "question_id" in names or "question" in names:
+    if (
+        "text" in names
+        or (asks and {"name", "full_name"}.isdisjoint(names))
+        or "question_id" in names
+        or "question" in names
+    ):
         return "question"
     return "department" if "description" in names else None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from calendar import monthrange
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timezone, tzinfo
@@ -86,6 +87,8 @@ class Calendar:
             (day, month) = (first, second) if day_first else (second, first)
         if int(month) > 12:
             raise ValueError(f"{written} would be in month {month}; {_UNREADABLE}")
+        if int(month) and int(day) > monthrange(int(year), int(month))[1]:
+            raise ValueError(f"{written} is not a date: that month has no such day")
         return f"{year}-{month:0>2}-{day:0>2}"
 
 

@@ -21,12 +21,19 @@ _Run = tuple[Annotated[str, StringConstraints(strip_whitespace=False)], list[_St
 @cache
 def _tags_by_name() -> dict[str, str]:
     locales = [Locale.parse(tag, sep="-") for tag in LANGUAGES]
-    return {name.casefold(): tag for locale in locales for tag, name in locale.languages.items() if "_" not in tag}
+    names = {name.casefold(): tag for locale in locales for tag, name in locale.languages.items() if "_" not in tag}
+    # `ga` is the tag of Irish before it is the name of Ga.
+    return names | {tag: tag for tag in names.values()}
+
+
+def tag_of_language(typed: str) -> str:
+    """Returns the tag for a name such as `English`. Anything else is only tidied."""
+    plain = unicodedata.normalize("NFKC", typed).casefold().rstrip(".。")
+    return _tags_by_name().get(plain, plain.replace("_", "-"))
 
 
 def _language_tag(typed: str) -> str:
-    plain = unicodedata.normalize("NFKC", typed).casefold().rstrip(".。")
-    tag = _tags_by_name().get(plain, plain.replace("_", "-"))
+    tag = tag_of_language(typed)
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", tag):
         raise ValueError("write one language, as a tag such as en or a name such as English")
     return tag

@@ -14,6 +14,16 @@ from storage.importers.faults import BadFields
 
 MAX_LINE_BYTES = 4_000_000
 
+# By the first word of pydantic's type of error.
+_PLAIN_CAUSES = {
+    "missing": "it is missing",
+    "int": "write a whole number",
+    "float": "write a number",
+    "bool": "write true or false",
+    "datetime": "write the date as YYYY-MM-DD",
+    "tuple": "write a list",
+}
+
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
@@ -57,6 +67,7 @@ def validate(record: type[AnyRecord], fields: dict[str, Any]) -> AnyRecord:
 
 
 def _cause(problem: ErrorDetails) -> str:
-    cause = problem["msg"].removeprefix("Value error, ")
+    plain = _PLAIN_CAUSES.get(problem["type"].split("_")[0])
+    cause = plain or problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
     field = ".".join(map(str, problem["loc"]))
     return f"{field}: {cause}" if field else cause

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 
 from storage.importers.accounts import CLAIMS
 from storage.importers.library import LibraryMerge
-from storage.importers.report import ImportReport
+from storage.importers.report import ImportReport, MemberChange
 from storage.importers.staging import FIELDS, KEYS
 from storage.store import Store
 from storage.tables.accounts import Account
@@ -17,10 +17,14 @@ from storage.tables.accounts import Account
 # Without the spaces and empty dates that the bot's own lists may have, which are no difference.
 _PLAIN_JSON = """replace(json({}), ',"since":null', '')"""
 _KEEP_AUTHOR = "iif({} = 'import', coalesce(new.author, old.author), old.author)"
+_ROLE_CHANGES = "new.role != old.role"
 
 # A file can make a record more guarded and never less. Any other field that it gives is taken.
 _RULES = {
     ("members", "revoked"): "old.revoked OR coalesce(new.revoked, false)",
+    # An approval and a profession were given for the earlier role, and perhaps to an earlier holder of the id.
+    ("members", "verified"): f"coalesce(new.verified, iif({_ROLE_CHANGES}, false, old.verified))",
+    ("members", "title"): f"coalesce(new.title, iif({_ROLE_CHANGES}, '', old.title))",
     ("members", "source"): "iif(new.source = 'chat', old.source, 'import')",
     ("questions", "private"): "old.private OR coalesce(new.private, false)",
     ("questions", "source"): "iif(old.source = 'import', coalesce(new.source, 'import'), old.source)",
@@ -108,6 +112,17 @@ def count_changes(store: Store, now: datetime, report: ImportReport) -> None:
                AND coalesce(new.telegram_id, old.telegram_id) IS NULL
                AND new.revoked IS NOT true AND old.revoked IS NOT true"""
     ).fetchone()
+    (report.helpers_unapproved,) = connection.execute(
+        f"""SELECT count(*) FROM staged.members new LEFT JOIN main.members old USING (id)
+            WHERE coalesce(new.role, old.role) IN ('doctor', 'peer') AND {_RULES["members", "verified"]} IS NOT true
+                AND new.revoked IS NOT true AND old.revoked IS NOT true"""
+    ).fetchone()
+    changes = connection.execute(
+        f"""SELECT id, old.name, old.role, coalesce(new.name, old.name), coalesce(new.role, old.role)
+            FROM staged.members new CROSS JOIN main.members old USING (id)
+            WHERE {_ROLE_CHANGES} OR old.name NOT IN ('', coalesce(new.name, old.name)) ORDER BY new.rowid"""
+    )
+    report.member_changes = [MemberChange(*row) for row in changes]
 
 
 def replaced_texts(connection: Connection, table: str, rows: str) -> list[str]:

@@ -2,8 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from engines.records import Department
+
+
+class MemberChange(NamedTuple):
+    id: str
+    old_name: str
+    old_role: str
+    name: str
+    role: str
 
 
 @dataclass
@@ -30,6 +39,10 @@ class ImportReport:
     departments: list[Department] = field(default_factory=list)
     departments_named: set[str] = field(default_factory=set)
     helpers_to_invite: int = 0
+    helpers_unapproved: int = 0
+    """Among the files' members."""
+    member_changes: list[MemberChange] = field(default_factory=list)
+    """Of a name or a role, which may mean that a file has given an id to somebody else."""
     entries_left_retired: list[str] = field(default_factory=list)
     entries_newer_here: list[str] = field(default_factory=list)
     """The ids of library entries that differ from the files' and were approved later."""

@@ -1,6 +1,8 @@
 """Records from the rows of a CSV file or a workbook."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -120,7 +122,17 @@ class _Table:
         elif kind == "faq":
             yield from self._library_entry(fields, unread)
         else:
+            yield from self._listed(kind, fields, unread, place)
+
+    def _listed(self, kind: str, fields: dict[str, Any], unread: list[str], place: str) -> Iterator[Record]:
+        """Reads a member or a department. A faulty row still gives its sound fields, so that a clash of ids shows."""
+        try:
             yield record_of(kind, fields, self._calendar, unread)
+        except BadFields as error:
+            self._faults.add(place, error)
+            faulty = {re.split("[.:]", cause)[0] for cause in error.causes}
+            with suppress(BadFields):
+                yield record_of(kind, {name: fields[name] for name in fields.keys() - faulty}, self._calendar)
 
     def _is_note(self, filled: dict[int, Cell], kind: str, place: str) -> bool:
         """Returns whether a row is a footnote or a total, which would otherwise become a patient."""

@@ -135,3 +135,9 @@ def test_ctrl_c_says_how_things_stand(backup, monkeypatch, step, state):
 def test_a_backup_onto_a_folder_goes_inside_it(store, tmp_path):
     (usb := tmp_path / "usb").mkdir()
     assert backups.back_up(store, wall_clock(), usb).parent == usb
+
+
+def test_the_report_names_members_whose_role_changed(capsys):
+    for role in ("Nurse", "peer"):
+        import_community([roster("a", role=role)])
+    assert "Member a was (doctor), and is now (peer)." in capsys.readouterr().out

@@ -35,6 +35,7 @@ def test_the_command_reports_what_it_loaded_and_departments_that_it_does_not_kno
     result = carerelay("import", "c.jsonl")
     assert result.stdout.splitlines() == [
         "Imported 1 department, 2 members, 1 question and 1 answer.",
+        "2 helpers are not approved, and will get no questions. To approve a helper, write yes under verified.",
         "1 helper has no telegram_id: `carerelay invitations` gives each a one-time link.",
     ]
     assert result.stderr.endswith(": eyes\n")
@@ -91,7 +92,7 @@ def test_the_same_community_saved_another_way_changes_nothing(store, tmp_path, s
         ('{"type": "member"', "not JSON"),
         ("[1]", "one JSON object"),
         ('{"id": "x"}', "type must be"),
-        ('{"type": "member"}', "id: Field required"),
+        ('{"type": "member"}', "id: it is missing"),
         ('{"type": "member", "id": "x", "role": "wizard"}', "role"),
         ('{"type": "member", "id": "x", "joined_at": 15}', "YYYY-MM-DD"),
         ('{"type": "member", "id": "x", "telegram_id": 7}', "already belongs to member 007"),

@@ -102,7 +102,7 @@ def test_cells_are_read_as_people_type_them(load, store, column, value, expected
     [
         ("verified", "perhaps", "write yes or no"),
         ("telegram_id", "7.12346E+09", "rounded"),
-        ("telegram_id", "@owl", "valid integer"),
+        ("telegram_id", "@owl", "an @name"),
         ("name", "#REF!", "spreadsheet's error"),
         ("reputation", "1,234", "two ways"),
         ("reputation", "1.234", "two ways"),

@@ -83,7 +83,7 @@ def test_spellings(typed, day_first, meant):
     ],
 )
 def test_nothing_is_guessed(typed, day_first):
-    with pytest.raises(ValueError, match=r"two ways|YYYY-MM-DD"):
+    with pytest.raises(ValueError, match=r"two ways|YYYY-MM-DD|no such day"):
         Calendar(day_first).read(typed)
 
 

@@ -57,3 +57,25 @@ def test_a_column_of_one_mistake_does_not_hide_the_others(load):
 def test_reading_stops_when_nearly_everything_is_wrong(load, monkeypatch):
     monkeypatch.setattr(faults, "MOST_FOUND", 30)
     assert "at least 30 faults" in refusal(load, "nonsense\n" * 100)[0]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "cause"),
+    [
+        ("telegram_id", "07700900123", "not a phone number"),
+        ("telegram_id", "+447700900123", "not a phone number"),
+        ("thanks", "many", "write a whole number"),
+        ("thanks", "-1", "it must be greater"),
+        ("joined_at", "31/02/2024", "no such day"),
+        ("joined_at", "2023-02-29", "no such day"),
+    ],
+)
+def test_a_fault_is_in_plain_words(load, column, cell, cause):
+    with pytest.raises(CareRelayError, match=f"{column}: .*{cause}"):
+        load(f"id,role,{column}\na,peer,{cell}", "r.csv")
+
+
+@pytest.mark.parametrize("rows", ["a,peer,perhaps\na,doctor,yes", "a,peer,yes\na,doctor,perhaps"])
+def test_a_reused_id_is_reported_with_its_rows_other_faults(load, rows):
+    with pytest.raises(CareRelayError, match=r"write yes or no\n.*already used"):
+        load(f"id,role,verified\n{rows}", "r.csv")

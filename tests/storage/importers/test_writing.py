@@ -78,7 +78,7 @@ def test_an_interrupted_import_leaves_whole_threads_and_the_next_finishes_it(loa
         raise KeyboardInterrupt
 
     between(pause, interrupt)
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(CareRelayError, match="Interrupted"):
         load(MEMBERS + QUESTIONS)
     assert all(len(question.answers) == 2 for question in store.history.learnable())
     load(MEMBERS + QUESTIONS)
