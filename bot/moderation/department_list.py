@@ -10,6 +10,7 @@ from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from engines.departments import GENERAL, Directory
 from engines.records import Department
+from engines.routing.merged import including, parts_of
 
 # Below this, two names are no guide to each other.
 LEAST_LIKENESS = 0.45
@@ -35,25 +36,26 @@ def rename(ctx: EngineContext, moderator: int, department: str, name: str) -> st
         raise Refusal(N_("A department's name has up to 40 characters, and no comma or arrow."))
     if _id_of(ctx, _known(ctx), name) in ctx.departments.ids:
         raise Refusal(N_("A department already has that name. You can merge the two."))
-    _move(ctx, moderator, department, name)
+    _move(ctx, moderator, "rename-department", department, name)
     return N_("Renamed. Its doctors and questions went with it.")
 
 
 def merge(ctx: EngineContext, moderator: int, department: str, into: str) -> str:
     if into == department or into not in ctx.departments.ids:
         raise Refusal(N_("Pick two different departments."))
-    _move(ctx, moderator, department, into)
+    _move(ctx, moderator, "merge-departments", department, into)
     return N_("Merged. Its doctors and questions went with it.")
 
 
-def _move(ctx: EngineContext, moderator: int, department: str, successor: str) -> None:
+def _move(ctx: EngineContext, moderator: int, action: str, department: str, successor: str) -> None:
     if department not in ctx.departments.ids:
         raise Refusal(N_("That department no longer exists."))
+    old_name = ctx.departments.label(department)
     try:
         _replace(ctx, [[department, successor]], {})
     except ValueError:
         raise Refusal(N_("A community needs at least three departments.")) from None
-    log_action(ctx, moderator, "set", detail="departments")
+    log_action(ctx, moderator, action, detail=f"{old_name} → {ctx.departments.label(successor)}")
 
 
 def _known(ctx: EngineContext) -> dict[str, Department]:
@@ -74,6 +76,7 @@ def _replace(ctx: EngineContext, written: Sequence[Sequence[str]], sentences: Ma
         renamed = {old: pair[-1] for pair in pairs for old in pair[:-1]}
         pairs = [[id, renamed.get(id, id)] for id in before.ids] if renamed.keys() <= set(before.ids) else []
     ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
+    known |= _taking_over(known, before, pairs)
     if written and len(ids) < FEWEST_DEPARTMENTS:
         raise ValueError("too few departments")
     stated = {old: pair[-1] for pair in pairs for old in pair[:-1]}
@@ -109,6 +112,21 @@ def _replace(ctx: EngineContext, written: Sequence[Sequence[str]], sentences: Ma
             ctx.store.applications.update(application, fields=application.fields | {"departments": carried})
     ctx.changes.dispatch_due = True
     return {before.label(id): after.label(heirs[id]) for id in gone if id in moved}
+
+
+def _taking_over(
+    known: Mapping[str, Department], before: Directory, pairs: Sequence[Sequence[str]]
+) -> dict[str, Department]:
+    """Returns the departments that others are merged into or renamed to, described so as to get their questions."""
+    staying = {pair[-1] for pair in pairs if pair}
+    heirs: dict[str, Department] = {}
+    for *olds, new in filter(None, pairs):
+        for old in (known[id] for id in olds if id in before.ids and id not in staying):
+            own, *taken = parts_of(old)
+            renamed = Department(id=new, name=new, description=own.description)
+            is_merge = new in before.ids or new in heirs
+            heirs[new] = including(heirs.get(new) or known.get(new, renamed), [own, *taken] if is_merge else taken)
+    return heirs
 
 
 def _id_of(ctx: ReadContext, known: Mapping[str, Department], name: str) -> str:

@@ -84,6 +84,7 @@ class MessageKind(StrEnum):
     CONSENT = "consent"
     DEPARTURE = "departure"
     MENU = "menu"
+    PERSON = "person"
     INVITATION_USED = "bound"
     # With an hour, a backup's date, and a setting's place in the list.
     FAULT = "fault"

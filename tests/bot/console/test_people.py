@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from engines.records import Member
-from tests.bot.community import HEART, having, pinged
+from tests.bot.community import HEART, SKIN, having, pinged
 from tests.bot.console.visiting import click, confirm, logged, sign_in, visit
 from tests.bot.members.test_roles import apply_as_nurse
 
@@ -108,6 +108,9 @@ async def test_renaming_and_merging_departments_carry_doctors_questions_and_appl
     await expect(screen.get_by_role("row", name="Allergy").get_by_role("cell")).to_have_text(["1", "1"])
     await expect(screen.get_by_role("row", name="Skin")).to_have_count(0)
     assert c.store.applications.undecided(nurse.id).fields["departments"] == ["allergy"]
+    await visit(c, screen, "/log")
+    for words in ("Renamed a department · Dermatology → Skin", "Merged departments · Skin → Allergy"):
+        await expect(row(screen, words)).to_be_visible()
 
 
 async def test_departments_are_not_merged_below_three(c, console):
@@ -117,3 +120,26 @@ async def test_departments_are_not_merged_below_three(c, console):
     await console.get_by_label("Into").select_option("general")
     assert "at least three" in await confirm(c, console, "Merge")
     assert len(c.store.departments.all()) == 3
+
+
+async def test_a_merged_department_gets_the_new_questions_of_both(c, console):
+    async def department_of(text):
+        await c.ask(text, c.sandbox.person("Vole"), private=True)
+        return c.store.threads.all_open()[-1].department
+
+    doctor = c.doctor("Dr Pulse", "cardiology")
+    await visit(c, console, "/departments")
+    await console.get_by_label("Department to merge").select_option("cardiology")
+    await console.get_by_label("Into").select_option("respiratory")
+    await confirm(c, console, "Merge")
+    murmur = "My cholesterol is high and I have a heart murmur, do I need statins?"
+    for text in (HEART, murmur, "Which inhaler is best for mild asthma?"):
+        assert await department_of(text) == "respiratory"
+    assert pinged([doctor], HEART) and await department_of(SKIN) == "dermatology"
+
+    await c.set("Departments", "Respiratory medicine -> Oak room")
+    assert await department_of(murmur) == "Oak room"
+    await c.set("Departments", "Oak room -> Dermatology")
+    assert await department_of(murmur) == "dermatology"
+    await c.set("Departments", "Dermatology, Cardiology, Dentistry")
+    assert await department_of(murmur) == "cardiology"
