@@ -1,6 +1,5 @@
 """The whole community as the lines of a community file."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from typing import IO
@@ -11,19 +10,14 @@ from engines.records import Record
 from storage.formulas import needs_escape
 from storage.importers.entries import MemberEntry, QuestionEntry
 from storage.importers.faq import FaqEntry
-from storage.lineage import birth_of
 from storage.store import Store
 from storage.tables.library import LibraryEntry
 from storage.tables.table import select
 
+OPENING = b'{"type":"'
+"""How every export begins."""
 # Written even at their defaults, so that a reader need not know those.
 _ALWAYS = ("role", "source", "private")
-
-
-def signature(store: Store) -> bytes:
-    """Returns how this community's exports begin, and no other file. An import ignores the field."""
-    mark = hashlib.sha256(birth_of(store.database.conn).encode()).hexdigest()[:16]
-    return f'{{"exported_from":"{mark}",'.encode()
 
 
 def write_community(store: Store, output: IO[bytes]) -> Counter[str]:
@@ -34,13 +28,16 @@ def write_community(store: Store, output: IO[bytes]) -> Counter[str]:
     try:
         for kind, record in _records(store):
             stated = {name: getattr(record, name) for name in _ALWAYS if name in vars(record)}
-            line = to_json({"type": kind} | record.model_dump(exclude_defaults=True) | stated) + b"\n"
-            output.write(line if counts else signature(store) + line.removeprefix(b"{"))
+            output.write(to_json({"type": kind} | record.model_dump(exclude_defaults=True) | stated) + b"\n")
             counts[kind] += 1
             counts["answer"] += len(vars(record).get("answers", ()))
     finally:
         store.database.rollback()
     return counts
+
+
+def is_empty(store: Store) -> bool:
+    return next(_records(store), None) is None
 
 
 def _records(store: Store) -> Iterator[tuple[str, Record]]:

@@ -7,6 +7,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import IO, cast
 
@@ -14,9 +15,10 @@ from bot.cli.importing import counted, counted_records
 from bot.settings import load_settings
 from engines.errors import CareRelayError
 from engines.progress import console
-from storage.exporting import signature, write_community
+from storage.exporting import OPENING, is_empty, write_community
 from storage.library_sheet import write_csv, write_workbook
-from storage.store import existing_store
+from storage.lineage import birth_of
+from storage.store import Store, existing_store
 
 _SHEET_WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
 
@@ -31,8 +33,7 @@ def export_community(path: Path, force: bool = False) -> None:
     folder = load_settings().data
     try:
         with existing_store(folder, "export") as store:
-            own = signature(store)
-            if _holds_something(path, folder) and not force and _first_bytes(path, len(own)) not in (own, b""):
+            if _holds_something(path, folder) and not force and not _is_earlier_export(path, store):
                 raise CareRelayError(
                     f"{path} exists, and is not an export of the community in {folder.absolute()}. "
                     "Check CARERELAY_DATA, choose another name, or add --force."
@@ -70,6 +71,13 @@ def _holds_something(path: Path, data: Path) -> bool:
     if target.parent == data.resolve() and not target.name.lower().endswith((".jsonl", ".json", ".gz")):
         raise CareRelayError(f"{path} is among the bot's own files. Choose another folder.")
     return path.is_file() and path.stat().st_size > 0
+
+
+def _is_earlier_export(path: Path, store: Store) -> bool:
+    """Returns whether a file can be this community's export. One that is older than the database is another's."""
+    opening = _first_bytes(path, len(OPENING))
+    born = datetime.fromisoformat(birth_of(store.database.conn)).timestamp()
+    return opening == b"" or (opening == OPENING and path.stat().st_mtime >= born and not is_empty(store))
 
 
 def _first_bytes(path: Path, count: int) -> bytes | None:

@@ -9,7 +9,7 @@ import pytest
 from bot.cli import exporting
 from bot.cli.importing import import_community
 from engines.errors import CareRelayError
-from storage.exporting import signature, write_community
+from storage.exporting import write_community
 from storage.store import Store
 from tests.storage.importers.chat_state import GROUP, ask, meet, tables
 
@@ -58,7 +58,7 @@ def test_an_export_gives_the_same_community_in_an_empty_folder(load, store, tmp_
         assert other.departments.all() == store.departments.all() and other.members.all() == store.members.all()
         assert other.history.learnable() == store.history.learnable()
         assert [question.id for question in other.history.learnable()] == ["old", "private", "public"]
-        assert exported(other).removeprefix(signature(other)) == exported(store).removeprefix(signature(store))
+        assert exported(other) == exported(store)
 
 
 def test_an_export_changes_nothing_in_its_own_folder(load, store):
@@ -111,7 +111,6 @@ def test_an_export_replaces_the_last_one(store, name):
         ("notes.gz", b"Not gzipped"),
         ("notes.txt.gz", gzip.compress(b"Mine", mtime=0)),
         ("written-by-hand.jsonl", b'{"type": "member", "id": "owl"}'),
-        ("written-by-a-script.jsonl", b'{"type":"member","id":"owl"}'),
     ],
 )
 def test_any_other_file_is_replaced_only_by_force(name, content):
@@ -157,3 +156,12 @@ def test_a_dry_run_of_an_export_says_what_it_would_skip(store, capsys):
         "1 helper has no telegram_id: `carerelay invitations` gives each a one-time link.",
         "This was a dry run, and nothing was changed.",
     ]
+
+
+def test_an_empty_community_replaces_no_export_however_new(store, monkeypatch):
+    Store(Path("wrong")).close()
+    exporting.export_community(path := Path("c.jsonl"))
+    monkeypatch.setenv("CARERELAY_DATA", "wrong")
+    with pytest.raises(CareRelayError, match="not an export of the community in"):
+        exporting.export_community(path)
+    assert path.read_bytes() == exported(store)
