@@ -5,12 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
-from tests.bot.library.entries import OFFER, stock
-from tests.bot.questions.test_adverts import ADVERT
-
 from tests.bot.community import EMERGENCY, newest
 from tests.bot.console.reporting import report
 from tests.bot.console.visiting import sign_in
+from tests.bot.library.entries import OFFER, stock
+from tests.bot.questions.test_adverts import ADVERT
 
 IN_THE_LIBRARY = "Which cream helps with acne?"
 TEXTS = {
