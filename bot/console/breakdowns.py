@@ -56,8 +56,8 @@ class Breakdown:
     """How many labels the report counts."""
     fixed: tuple[str, ...] = ()
     """Its labels in order, if they are always the same."""
-    names_hidden: bool = False
-    """Whether the report names a label whose count is hidden. A rare subject or language would point to a person."""
+    describes_patients: bool = False
+    """Whether its labels tell of the askers, and not of the service. A rare one would then point to a person."""
 
 
 def asked_between(facts: Facts, start: datetime | None, end: datetime | None) -> Mask:
@@ -137,14 +137,15 @@ def volunteer_name(request: ConsoleRequest, row: str, for_outsiders: bool = Fals
 
 BREAKDOWNS = {
     "outcome": Breakdown(N_("How questions were answered"), _outcomes, _outcome_caption, len(OUTCOMES), (*OUTCOMES,)),
-    "department": Breakdown(N_("Questions by department"), _departments, _department_caption, 30),
-    "language": Breakdown(N_("Questions by language"), _languages, _language_caption, 10),
-    "subject": Breakdown(N_("The commonest subjects"), _subjects, _subject_caption, 15),
+    "department": Breakdown(
+        N_("Questions by department"), _departments, _department_caption, 30, describes_patients=True
+    ),
+    "language": Breakdown(N_("Questions by language"), _languages, _language_caption, 10, describes_patients=True),
+    "subject": Breakdown(N_("The commonest subjects"), _subjects, _subject_caption, 15, describes_patients=True),
     "volunteer": Breakdown(
         N_("Each volunteer's share of the answers"),
         _volunteers,
         partial(volunteer_name, for_outsiders=True),
         50,
-        names_hidden=True,
     ),
 }

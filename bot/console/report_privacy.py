@@ -22,19 +22,25 @@ def tells_of_few(column: Column, entries: Mask) -> bool:
     return is_few(column.askers[chosen]) or is_few(column.askers[~chosen])
 
 
+def large_enough(column: Column, most: int) -> dict[str, int]:
+    """Returns the counts that are not a few people's, largest first."""
+    people = column.askers[column.questions]
+    labels = column.labels
+    return {name: count for name, count in labels.commonest(most).items() if not is_few(people[labels.are(name)])}
+
+
 def showable(column: Column, most: int) -> dict[str, int]:
-    """Returns the counts that may be shown beside their total, largest first.
+    """Returns the counts of what patients are or have that may be shown beside their total, largest first.
 
     What is left of the total must itself tell nothing. So if it is a few people's, or is all ones or all fours, the
     smallest count is left out too, with any that tie with it.
     """
     labels = column.labels
-    people = column.askers[column.questions]
-    shown = {name: count for name, count in labels.commonest(most).items() if not is_few(people[labels.are(name)])}
-    # One volunteer may have answered nearly every question, whatever the others did.
-    if shown and tells_of_few(column, labels.are(next(iter(shown)))):
-        return {}
+    shown = large_enough(column, most)
     rest = ~labels.are(*shown)
-    if is_few(people[rest]) or set(labels[rest].sizes().tolist()) in ({1}, {FEWEST_PEOPLE - 1}):
+    if is_few(column.askers[column.questions][rest]) or set(labels[rest].sizes().tolist()) in (
+        {1},
+        {FEWEST_PEOPLE - 1},
+    ):
         return {name: count for name, count in shown.items() if count > min(shown.values())}
     return shown

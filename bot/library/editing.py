@@ -19,13 +19,12 @@ from bot.questions import waves
 from engines.text.segmenter import normalise
 from storage.rich_text import RichText
 from storage.store import Store
-from storage.tables.library import LibraryEntry
+from storage.tables.library import LONGEST, LibraryEntry
 from storage.tables.outbox import MessageKind
 from storage.tables.replies import columns_of
 
 EntryPart = Literal["question", "answer"]
 
-LONGEST = {"question": 300, "answer": 3000}
 # An entry that shares a run of this many words with a patient's message is quoting it.
 QUOTED_WORDS = 8
 DRAFTS_KEPT_FOR = timedelta(days=7)
@@ -88,6 +87,8 @@ def approve(ctx: EngineContext, press: ButtonPress, id: int, version: str) -> st
     draft = permissions.existing(ctx.store.library.get(id))
     if version != version_of(draft) or (draft.state == "draft" and draft.approved_by != author):
         raise Refusal(permissions.OUT_OF_DATE)
+    if len(draft.text) > LONGEST["answer"]:
+        raise Refusal(N_("Not approved: the answer is too long for the library. Please shorten it."))
     if _quotes_a_patient(ctx.store, draft):
         raise Refusal(N_("Not approved: it repeats the patient's own words. Please put it in general terms."))
     entry = ctx.store.library.get(draft.replaces or 0) or draft

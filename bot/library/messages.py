@@ -34,8 +34,8 @@ def offer_message(ctx: ReadContext, thread: Thread, entry: LibraryEntry | None) 
     anyway = button(_("Ask a doctor anyway"), "anyway", thread.id)
     reopening = [[anyway]] if thread.state == "library" else []
     if entry is None:
-        words = _("The general answer that was here no longer applies. Please do not rely on it.")
-        return Message([italic(words)], reopening)
+        words = _("The general answer to #{number} no longer applies. Please do not rely on it.")
+        return Message([italic(words.format(number=thread.id))], reopening)
     lines = [
         _("📚 A clinician has answered a question like #{number} before:").format(number=thread.id),
         *entry_lines(ctx, entry, _),

@@ -4,8 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from bot.console.breakdowns import Column
-from bot.console.report_privacy import showable
+from bot.console.breakdowns import BREAKDOWNS, Column
+from bot.console.report_privacy import large_enough, showable
 from storage.question_facts import Labels
 
 
@@ -54,3 +54,9 @@ def test_no_small_count_follows_from_the_total_and_the_rest_even_for_one_who_kno
     for (total, *_), possible in alike.items():
         for values in map(set, zip(*possible, strict=True)):
             assert len(values) > 1 or not values & {1, 2, 3, 4}, (total, possible)
+
+
+def test_a_service_that_nearly_always_meets_its_goal_may_say_so():
+    column = Column.one_each(Labels.of(["in-goal"] * 20 + ["unanswered"] * 2, {}), np.arange(22))
+    assert not BREAKDOWNS["outcome"].describes_patients
+    assert large_enough(column, 6) == {"in-goal": 20}

@@ -12,12 +12,11 @@ import pytest
 
 from bot.cli.exporting import export_library
 from bot.cli.importing import import_community
-from bot.library import editing
 from engines.errors import CareRelayError
 from storage.exporting import write_community
 from storage.rich_text import RichText
 from storage.store import Store
-from storage.tables.library import LONGEST, LibraryEntry
+from storage.tables.library import LibraryEntry
 from storage.tables.replies import columns_of
 from tests.storage.importers.chat_state import NOW, meet
 
@@ -103,6 +102,14 @@ def test_no_file_brings_a_retired_entry_back(load, store, more):
     assert load([PENS | more]).entries_left_retired == ["pens"] and store.library.offered() == []
 
 
+def test_an_older_file_does_not_retire_an_entry_that_was_put_back(load, store):
+    load([PENS | {"retired": True}], now=NOW)
+    store.library.update(store.library.with_key("pens"), state="approved", approved_at=LATER)
+    assert load([PENS | {"retired": True}]).entries_newer_here == ["pens"] and store.library.offered()
+    load([{"type": "faq", "id": "pens", "retired": True}])
+    assert store.library.offered() == []
+
+
 @pytest.mark.parametrize("with_roster", [[], [OWL]])
 def test_an_erased_approvers_entries_stay_erased(load, store, with_roster):
     load([OWL, PENS])
@@ -135,8 +142,7 @@ def test_all_faults_come_in_one_report_and_nothing_is_imported(load, store):
     assert store.library.published() == []
 
 
-def test_the_limits_are_the_chats(load):
-    assert editing.LONGEST == LONGEST
+def test_an_entry_at_the_limits_is_imported(load):
     assert load([PENS | {"text": "问" * 300, "answer": "答" * 3000}]).new == 1
 
 
@@ -245,7 +251,7 @@ def test_the_report_names_what_it_left(store, capsys):
     Path("l.jsonl").write_text("\n".join(json.dumps(PENS | {"id": id}) for id in ("pens", "gone", "new")))
     import_community([Path("l.jsonl")])
     printed = capsys.readouterr()
-    assert [line.partition(". To ")[0] for line in printed.out.splitlines()] == [
+    assert [line.partition(". ")[0] for line in printed.out.splitlines()] == [
         "Imported 1 library entry.",
         "Skipped 1 library entry retired here (gone)",
         "Skipped 1 library entry with a newer approval here (pens)",
