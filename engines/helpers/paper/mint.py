@@ -15,6 +15,8 @@ from engines.onnx_model import OnnxModel
 from engines.ranking import Scores
 
 LAYERS = 3
+CHANGING = 8
+"""The width of the changing part, which ends each person's vector."""
 # Edges fade, so that whoever has left stops being offered, and the oldest can be dropped.
 HALF_LIFE_IN_ANSWERS = 400
 NEWEST_EDGES = 2_500
@@ -22,7 +24,7 @@ NEWEST_EDGES = 2_500
 Embedded = TypeVar("Embedded", bound=Any)
 
 Encode = Callable[[Matrix], Matrix]
-"""A function from people's sequences to a vector for each."""
+"""A function from people's sequences to a vector for each: the fixed part, then the changing one as it is now."""
 PEOPLE_AT_ONCE = 1_000
 
 
@@ -62,8 +64,11 @@ class SupportGraph:
         """Each node's person. One more node, which has no edges, stands for everyone else."""
         self._seekers = len(seekers)
         self._stranger = snapshot.history.stranger
+        self.edges = sources, targets + len(seekers)
+        """Each answer's seeker node, and its helper node."""
+        self.times = peer_answers.times
         weights = decay(answers_since(peer_answers), HALF_LIFE_IN_ANSWERS)
-        self.adjacency = normalised(sources, targets + len(seekers), weights, len(self.people) + 1)
+        self.adjacency = normalised(*self.edges, weights, len(self.people) + 1)
 
     def people_to_encode(self, peers: Indices) -> tuple[Indices, Indices, Indices]:
         """Returns everybody in the graph or among `peers` once, then each node's row there, then each peer's."""
@@ -104,12 +109,18 @@ class GraphEmbeddings:
         people, node_rows, peer_rows = graph.people_to_encode(peers)
         batches = np.array_split(people, len(people) // PEOPLE_AT_ONCE + 1)
         own = np.concatenate([encode(sequences.of_people(batch, snapshot.cutoff)) for batch in batches])
-        self._around = propagate(graph.adjacency, own[node_rows])
-        self._helpers = layer_mean(own[peer_rows], self._around[graph.helper_nodes(peers)])
+        self._around = propagate(graph.adjacency, own[node_rows, :-CHANGING])
+        self._helpers = self._propagated(own[peer_rows], graph.helper_nodes(peers))
 
     def seekers(self, queries: list[PeerQuery]) -> Matrix:
-        around = self._around[self._graph.seeker_nodes(queries)]
-        return layer_mean(self._encode(self._sequences.of_askers(queries, self._cutoff)), around)
+        own = self._encode(self._sequences.of_askers(queries, self._cutoff))
+        return self._propagated(own, self._graph.seeker_nodes(queries))
 
     def scores(self, seeker: Matrix, peers: Indices | None = None) -> Matrix:
-        return (self._helpers if peers is None else self._helpers[np.searchsorted(self._peers, peers)]) @ seeker
+        """Returns the fixed parts' dot product, plus the log probability that the helper leads in the changing one."""
+        helpers = self._helpers if peers is None else self._helpers[np.searchsorted(self._peers, peers)]
+        behind = np.logaddexp(0, seeker[-CHANGING:] - helpers[:, -CHANGING:]).sum(1)
+        return np.asarray(helpers[:, :-CHANGING] @ seeker[:-CHANGING] - behind)
+
+    def _propagated(self, own: Matrix, nodes: Indices) -> Matrix:
+        return np.hstack([layer_mean(own[:, :-CHANGING], self._around[nodes]), own[:, -CHANGING:]])

@@ -61,6 +61,15 @@ class SequenceBuilder:
         profiles = self._profiles[np.minimum(people, len(self._profiles) - 1)]
         return self._ending_with(self._steps(people, now, cutoff, profiles, APPLIED), people, now)
 
+    def step_times(self, people: Indices, cutoff: float) -> Array:
+        """Returns the time of each step of `of_people`. Padding is infinitely late."""
+        now = min(cutoff, self._history.end)
+        rows, events = self._history.timeline.latest(people, now, THREADS)
+        times = np.full((len(people), THREADS + 1), np.inf)
+        times[rows, np.arange(len(rows)) - np.searchsorted(rows, rows)] = self._history.posts.times[events]
+        times[np.arange(len(people)), np.bincount(rows, minlength=len(people))] = now
+        return times
+
     def of_askers(self, queries: list[PeerQuery], cutoff: float) -> Matrix:
         """Returns askers' sequences. The present is the question, which is all that a new asker has."""
         people = np.array([query.asker for query in queries])

@@ -7,13 +7,13 @@ import torch
 from torch import Tensor, nn
 from torch.distributions import Normal, kl_divergence
 
+from engines.helpers.paper.mint import CHANGING
 from engines.helpers.paper.sequences import REAL, SENIORITY, STEP_WIDTH, THREADS
 from engines.learning.onnx_export import export_network
 from engines.onnx_model import OnnxModel
 
 HIDDEN = 32
 FIXED = 16
-CHANGING = 8
 # The constraint is strict, so a helper must lead by something.
 MARGIN = 0.1
 
@@ -31,9 +31,15 @@ class LossTerms(NamedTuple):
 
     elbo: Tensor
     smoothness: Tensor
-    monotonicity: Tensor
-    present: Tensor
-    """The changing part at the last step."""
+
+
+class Posterior(NamedTuple):
+    fixed: Normal
+    """The part that the graph starts from."""
+    changing: Normal
+    """The changing part at every step."""
+    mean: Tensor
+    """What is served: the fixed part's mean, then the changing part's at the last step."""
 
 
 def _gaussian(outputs: Tensor) -> Normal:
@@ -68,19 +74,17 @@ class MintNetwork(nn.Module):
     def export(self) -> OnnxModel:
         return export_network(self, sequences=torch.ones(1, 3, THREADS + 1, STEP_WIDTH))
 
-    def posterior(self, sequences: Tensor) -> Normal:
-        """Returns the posterior of the part that the graph starts from."""
-        if not self.config.disentangled:
-            return _gaussian(_at_last_step(self._changing(sequences), sequences))
-        states = self.fixed_lstm(self.embedding(sequences[..., :REAL]))[0]
-        real = sequences[..., REAL:]
-        pooled = torch.cat([(states * real).sum(1) / real.sum(1), _at_last_step(states, sequences)], dim=-1)
-        return _gaussian(self.fixed_head(pooled))
+    def posterior(self, sequences: Tensor) -> Posterior:
+        steps = self.embedding(sequences[..., :REAL])
+        changing = self.changing_head(self.changing_lstm(steps)[0])
+        present = _at_last_step(changing, sequences)
+        fixed = _gaussian(self._fixed(steps, sequences) if self.config.disentangled else present)
+        return Posterior(fixed, _gaussian(changing), torch.cat([fixed.mean, present[:, :CHANGING]], dim=-1))
 
-    def terms(self, sequences: Tensor, fixed: Normal, around: Tensor) -> LossTerms:
-        """Returns the VAE's loss and the regularisers. `around` is what the graph brings to each person."""
+    def terms(self, sequences: Tensor, posterior: Posterior, around: Tensor) -> LossTerms:
+        """Returns the VAE's loss and the smoothness. `around` is what the graph brings to each person."""
         real = sequences[..., REAL]
-        inferred = _gaussian(self._changing(sequences))
+        fixed, inferred, _ = posterior
         changing = inferred.rsample()
         prior = _gaussian(self.prior_head(self.prior_lstm(nn.functional.pad(changing[:, :-1], (0, 0, 1, 0)))[0]))
         person = torch.cat([fixed.rsample() * self.config.disentangled, around], dim=-1)
@@ -89,22 +93,32 @@ class MintNetwork(nn.Module):
         standard = Normal(torch.zeros_like(fixed.mean), 1)
         elbo = ((error + kl_divergence(inferred, prior).sum(-1)) * real).sum(1)
         moves = inferred.mean.diff(dim=1) * real[:, 1:, None]
-        rises = sequences[..., SENIORITY].diff(dim=1)
         return LossTerms(
             elbo + kl_divergence(fixed, standard).sum(-1) * self.config.disentangled,
             (moves**2).sum((1, 2)),
-            (-rises[..., None] * moves).relu().sum((1, 2)),
-            _at_last_step(inferred.mean, sequences),
         )
 
-    def _changing(self, sequences: Tensor) -> Tensor:
-        outputs: Tensor = self.changing_head(self.changing_lstm(self.embedding(sequences[..., :REAL]))[0])
+    def _fixed(self, steps: Tensor, sequences: Tensor) -> Tensor:
+        states = self.fixed_lstm(steps)[0]
+        real = sequences[..., REAL:]
+        pooled = torch.cat([(states * real).sum(1) / real.sum(1), _at_last_step(states, sequences)], dim=-1)
+        outputs: Tensor = self.fixed_head(pooled)
         return outputs
+
+
+def monotonicity(changing: Tensor, rises: Tensor) -> Tensor:
+    """Returns how far people's changing parts move against their seniority, which `rises` between steps."""
+    return (-rises[..., None] * changing.diff(dim=1)).relu().sum((1, 2)).mean()
 
 
 def constraint(seekers: Tensor, helpers: Tensor) -> Tensor:
     """Returns the seniority constraint's loss. It is hinged, since the paper's plain difference has no lower bound."""
-    return (seekers - helpers + MARGIN).relu().sum(-1).mean()
+    return (seekers - helpers + MARGIN).relu().sum() / max(len(seekers), 1)
+
+
+def behind(seekers: Tensor, helpers: Tensor) -> Tensor:
+    """Returns minus the log probability that each helper, in a column, leads each seeker in every dimension."""
+    return nn.functional.softplus(seekers[:, None] - helpers).sum(-1)
 
 
 def bpr(scores: Tensor, rows: Tensor, answered: Tensor, negatives: Tensor) -> Tensor:

@@ -6,12 +6,14 @@ from functools import partial
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from engines.arrays import Matrix
-from engines.helpers.paper.mint import Encode, SupportGraph, layer_mean, propagate
-from engines.helpers.paper.sequences import REAL, THREADS, SequenceBuilder
+from engines.helpers.paper.mint import CHANGING, Encode, SupportGraph, layer_mean, propagate
+from engines.helpers.paper.sequences import REAL, SENIORITY, THREADS, SequenceBuilder
 from engines.helpers.training.examples import CutoffExamples
-from engines.helpers.training.network import MintConfig, MintNetwork, bpr, constraint
+from engines.helpers.training.network import MintConfig, MintNetwork, behind, bpr, constraint, monotonicity
+from engines.helpers.training.step_pairs import step_pairs
 from engines.learning.train_loop import TrainingConfig, sparse_tensor, train_network
 
 # The paper's alpha, gamma and beta. Its lambda, on BPR, is 1.
@@ -37,8 +39,11 @@ class LengthBuckets:
         self.rows = torch.from_numpy(np.argsort(np.argsort(buckets, kind="stable"))).to(device)
         """Where each sequence is once the groups are joined."""
 
-    def encode(self, network: MintNetwork) -> Tensor:
-        return torch.cat([network.posterior(group).mean for group in self.groups])[self.rows]
+    def encode(self, network: MintNetwork) -> tuple[Tensor, Tensor]:
+        """Returns each person's vector, and their changing part at every step."""
+        parts = list(map(network.posterior, self.groups))
+        steps = [pad(one.changing.mean, (0, 0, 0, THREADS + 1 - one.changing.mean.shape[1])) for one in parts]
+        return torch.cat([one.mean for one in parts])[self.rows], torch.cat(steps)[self.rows]
 
 
 class MintBatch:
@@ -56,7 +61,12 @@ class MintBatch:
         peers = np.unique(np.r_[graph.helpers, answered, others])
         people, node_rows, peer_rows = graph.people_to_encode(peers)
         queries = [case.query for case in cases]
-        self.people = LengthBuckets(sequences.of_people(people, snapshot.cutoff), device)
+        steps = sequences.of_people(people, snapshot.cutoff)
+        self.people = LengthBuckets(steps, device)
+        levels, times = steps[..., SENIORITY], sequences.step_times(people, snapshot.cutoff)
+        self.rises = tensor(np.diff(levels) * steps[:, 1:, REAL])
+        seekers, helpers = (node_rows[nodes] for nodes in graph.edges)
+        self.step_pairs = tensor(step_pairs(times, levels, seekers, helpers, graph.times))
         self.node_rows, self.peer_rows = tensor(node_rows), tensor(peer_rows)
         self.adjacency = sparse_tensor(graph.adjacency, device)
         self.peer_nodes = tensor(graph.helper_nodes(peers))
@@ -70,13 +80,12 @@ class MintBatch:
         self.questions = tensor(questions)
         self.answered = tensor(columns)
         self.negatives = tensor(negatives)
-        helpers, pairs = np.unique(columns, return_inverse=True)
+        helpers = np.unique(columns)
         self.helpers = tensor(helpers)
-        self.pairs = tensor(len(queries) + pairs)
         self.sequences = tensor(
             np.r_[sequences.of_askers(queries, snapshot.cutoff), sequences.of_people(peers[helpers], snapshot.cutoff)]
         )
-        """The sequences that the VAE rebuilds: the askers', then the `helpers`'. `pairs` has each answer's row here."""
+        """The sequences that the VAE rebuilds: the askers', then the `helpers`'."""
 
 
 def train_mint(
@@ -92,17 +101,23 @@ def train_mint(
 
 
 def batch_loss(network: MintNetwork, batch: MintBatch) -> Tensor:
-    people = batch.people.encode(network)
+    people, steps = batch.people.encode(network)
+    fixed, present = people[:, :-CHANGING], people[batch.peer_rows, -CHANGING:]
     askers = len(batch.asker_nodes)
-    around = propagate(batch.adjacency, people[batch.node_rows])
+    around = propagate(batch.adjacency, fixed[batch.node_rows])
     studied = network.posterior(batch.sequences)
-    seekers = layer_mean(studied.mean[:askers], around[batch.asker_nodes])
-    helpers = layer_mean(people[batch.peer_rows], around[batch.peer_nodes])
+    seekers = layer_mean(studied.fixed.mean[:askers], around[batch.asker_nodes])
+    helpers = layer_mean(fixed[batch.peer_rows], around[batch.peer_nodes])
+    asking = studied.mean[:askers, -CHANGING:]
     nodes = torch.cat([batch.asker_nodes, batch.peer_nodes[batch.helpers]])
     terms = network.terms(batch.sequences, studied, around[nodes])
-    order = terms.monotonicity.mean() + constraint(terms.present[batch.questions], terms.present[batch.pairs])
+    order = (
+        monotonicity(steps, batch.rises)
+        + constraint(*steps.flatten(0, 1)[batch.step_pairs])
+        + constraint(asking[batch.questions], present[batch.answered])
+    )
     return (
-        bpr(seekers @ helpers.T, batch.questions, batch.answered, batch.negatives)
+        bpr(seekers @ helpers.T - behind(asking, present), batch.questions, batch.answered, batch.negatives)
         + ELBO_WEIGHT * terms.elbo.mean()
         + SMOOTHNESS_WEIGHT * terms.smoothness.mean()
         + SENIORITY_WEIGHT * network.config.seniority * order
@@ -112,6 +127,6 @@ def batch_loss(network: MintNetwork, batch: MintBatch) -> Tensor:
 def encoder_of(network: MintNetwork) -> Encode:
     @torch.no_grad()
     def encode(sequences: Matrix) -> Matrix:
-        return LengthBuckets(sequences, str(next(network.parameters()).device)).encode(network).cpu().numpy()
+        return LengthBuckets(sequences, str(next(network.parameters()).device)).encode(network)[0].cpu().numpy()
 
     return encode

@@ -10,14 +10,15 @@ from benchmarks.helpers_stages import BlindToStages
 from engines.errors import CareRelayError
 from engines.helpers.blend import LearnedPeers
 from engines.helpers.engine import HelpersEngine
-from engines.helpers.paper.mint import Mint
-from engines.helpers.paper.sequences import REAL, STEP_WIDTH, THREADS
+from engines.helpers.paper.mint import CHANGING, Mint
+from engines.helpers.paper.sequences import REAL, SENIORITY, STEP_WIDTH, THREADS
 from engines.helpers.training import baselines, paper
-from engines.helpers.training.network import MARGIN, MintConfig, MintNetwork, constraint
+from engines.helpers.training.network import MARGIN, MintConfig, MintNetwork, constraint, monotonicity
 from engines.helpers.training.paper import encoder_of
+from engines.helpers.training.step_pairs import step_pairs
 from engines.records import Member
 from engines.trainable import WITHOUT_PAPER
-from tests.engines.helpers.asking import day, thread
+from tests.engines.helpers.asking import day, ranked, thread
 
 pytestmark = pytest.mark.slow
 
@@ -49,19 +50,35 @@ def test_removing_stages_lowers_the_score_in_a_simulated_community(trained):
     assert score(trained, trained.models["paper"]) > score(trained, BlindToStages(in_torch(blind, MintConfig()))) + 0.03
 
 
-def test_the_regulariser_and_the_constraint_put_helpers_above_askers(trained, monkeypatch):
+def test_the_regulariser_and_the_constraint_hold_at_every_step(trained, monkeypatch):
     monkeypatch.setattr(paper, "EPOCHS", 2)
-    fitting, cases = trained.fitting, trained.fitting.groups[-1].cases
-    cutoff = fitting.groups[-1].snapshot.cutoff
-    askers = fitting.sequences.of_askers([case.query for case in cases], cutoff)
-    helpers = fitting.sequences.of_people(np.array([case.helpers[0] for case in cases]), cutoff)
+    fitting = trained.fitting
+    batch = paper.MintBatch(fitting.groups[-1], fitting.sequences, np.random.default_rng(0), "cpu")
 
     def breach(config):
-        network, both = fitting.train(fitting.groups, config), torch.from_numpy(np.r_[askers, helpers])
-        fixed = network.posterior(both)
-        return constraint(*network.terms(both, fixed, fixed.mean).present.chunk(2)).item()
+        steps = batch.people.encode(fitting.train(fitting.groups, config))[1]
+        return np.array(
+            [constraint(*steps.flatten(0, 1)[batch.step_pairs]).item(), monotonicity(steps, batch.rises).item()]
+        )
 
-    assert breach(MintConfig()) < breach(MintConfig(seniority=False))
+    assert (breach(MintConfig()) < breach(MintConfig(seniority=False)) / 2).all()
+
+
+def test_an_edge_binds_every_step_from_its_own_time_on_while_the_helper_is_senior():
+    times = np.array([[1, 4, 6, 9], [0, 2, 5, np.inf]])
+    seniority = np.array([[0, 1, 2, 9], [3, 4, 5, 0]])
+    pairs = step_pairs(times, seniority, seekers=np.array([0]), helpers=np.array([1]), since=np.array([2]))
+    assert times.flat[pairs.T].tolist() == [[1, 2], [4, 2], [4, 5], [6, 5]]
+
+
+def test_serving_prefers_the_helper_whose_changing_part_leads(trained):
+    def by_seniority(sequences):
+        level = sequences[..., SENIORITY].max(1, keepdims=True)
+        return np.hstack([np.zeros((len(level), 2), np.float32), level.repeat(CHANGING, 1)])
+
+    peers = [Member(id=f"{days} days", role="peer", joined_at=day(-days)) for days in (10, 3000, 300)]
+    mint = SimpleNamespace(encoding=trained.fitting.encoding, encode=by_seniority)
+    assert list(ranked(LearnedPeers(mint).ranker(community_of(peers, [])))) == ["3000 days", "300 days", "10 days"]
 
 
 def test_the_constraint_has_a_floor():
