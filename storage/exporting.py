@@ -14,6 +14,8 @@ from storage.store import Store
 from storage.tables.library import LibraryEntry
 from storage.tables.table import select
 
+OPENING = b'{"type":"'
+"""How every export begins."""
 # Written even at their defaults, so that a reader need not know those.
 _ALWAYS = ("role", "source", "private")
 
@@ -32,6 +34,10 @@ def write_community(store: Store, output: IO[bytes]) -> Counter[str]:
     finally:
         store.database.rollback()
     return counts
+
+
+def is_empty(store: Store) -> bool:
+    return next(_records(store), None) is None
 
 
 def _records(store: Store) -> Iterator[tuple[str, Record]]:

@@ -53,7 +53,7 @@ def take_reply(ctx: EngineContext, incoming: IncomingMessage, place: int) -> Non
         words = _("I will send no medical question to: {departments}. If one is medical, say so in its sentence.")
         lines += [words.format(departments=", ".join(map(ctx.departments.label, others)))]
     if moved:
-        lines += [_("I have moved these doctors. /people changes anyone's departments.")]
+        lines += [_("I have moved the doctors of these departments. /people changes anyone's departments.")]
         lines += [f"{_(old)} → {_(new)}" for old, new in moved.items()]
     ctx.messenger.reply(incoming, Message(lines))
     if preference.name == "emergency_number" and value:

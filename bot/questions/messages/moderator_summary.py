@@ -7,7 +7,7 @@ from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_pe
 from bot.core.translation import N_, Translate
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, heading
-from bot.questions.messages.question_text import question_content, question_for_helpers
+from bot.questions.messages.question_text import question_for_moderators
 from engines.acceptance.scorer import Factor
 from storage.store import Store
 from storage.tables.outbox import MessageKind
@@ -22,8 +22,8 @@ REASONS: dict[Factor, tuple[str, str]] = {
         N_("Answers of this length ({length} characters) are accepted less often."),
     ),
     "speed": (
-        N_("Answers that come after this long a wait are accepted more often."),
-        N_("Answers that come after this long a wait are accepted less often."),
+        N_("Answers that come about this soon or late are accepted more often."),
+        N_("Answers that come about this soon or late are accepted less often."),
     ),
     "order": (
         N_("Answers that come at this point in a thread are accepted more often."),
@@ -60,7 +60,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
     lines = [
         title,
         quote(
-            preview((question_content if thread.urgent else question_for_helpers)(ctx.store, thread).text),
+            preview(question_for_moderators(ctx.store, thread).text),
             of_question(thread),
         ),
         _status(ctx.store, thread, _),
@@ -72,7 +72,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
 
 
 def _office_message(store: Store, thread: Thread, title: Line, _: Translate) -> Message:
-    lines = [title, quote(question_content(store, thread), of_question(thread))]
+    lines = [title, quote(question_for_moderators(store, thread), of_question(thread))]
     if thread.state != "open":
         return Message([*lines, _(CLOSED[thread.state])], [_reopening(thread, _)])
     lines += [bold(_("It looks like an advert."))] if thread.advert else []
@@ -163,7 +163,7 @@ def _hidden(store: Store, thread: Thread) -> dict[int, Reply]:
 
 def _hidden_lines(store: Store, thread: Thread, _: Translate) -> Iterator[Line | str]:
     for place, reply in _hidden(store, thread).items():
-        yield f"({place}) {_('Hidden')} · {attribution(reply, _, signed=False)}"
+        yield f"({place}) " + " · ".join([_("Hidden"), attribution(reply, _, signed=False)])
         yield quote(preview(reply.text, 200), of_person(reply.sender))
 
 

@@ -75,13 +75,13 @@ def test_the_file_is_its_owners_alone_and_gzipped_by_its_name(store, capfdbinary
     assert capfdbinary.readouterr().out == exported(store)
 
 
-def test_a_failed_export_leaves_the_earlier_file(tmp_path, monkeypatch):
+def test_a_failed_export_leaves_the_earlier_file(store, tmp_path, monkeypatch):
     def fill_the_disk(_store, output):
         output.write(b"half")
         raise OSError(28, "No space left on device")
 
     (folder := tmp_path / "exports").mkdir()
-    (folder / "c.jsonl").write_text(earlier := '{"type":"member","id":"earlier"}')
+    (folder / "c.jsonl").write_text(earlier := exported(store).decode())
     monkeypatch.setattr(exporting, "write_community", fill_the_disk)
     with pytest.raises(CareRelayError, match="No space left"):
         exporting.export_community(folder / "c.jsonl")
@@ -137,11 +137,13 @@ def test_an_export_from_the_wrong_folder_keeps_the_last_one(monkeypatch, name):
         exporting.export_community(path)
     assert not Path("wrong").exists()
     Store(Path("wrong")).close()
-    with pytest.raises(CareRelayError, match="is empty"):
-        exporting.export_community(path)
-    assert path.read_bytes() == good
     for _ in range(2):
         exporting.export_community(Path(f"empty-{name}"))
+    Path("r.csv").write_text("id,role\nowl,doctor\n")
+    import_community([Path("r.csv")])
+    with pytest.raises(CareRelayError, match="not an export of the community in"):
+        exporting.export_community(path)
+    assert path.read_bytes() == good
 
 
 def test_a_dry_run_of_an_export_says_what_it_would_skip(store, capsys):
@@ -154,3 +156,12 @@ def test_a_dry_run_of_an_export_says_what_it_would_skip(store, capsys):
         "1 helper has no telegram_id: `carerelay invitations` gives each a one-time link.",
         "This was a dry run, and nothing was changed.",
     ]
+
+
+def test_an_empty_community_replaces_no_export_however_new(store, monkeypatch):
+    Store(Path("wrong")).close()
+    exporting.export_community(path := Path("c.jsonl"))
+    monkeypatch.setenv("CARERELAY_DATA", "wrong")
+    with pytest.raises(CareRelayError, match="not an export of the community in"):
+        exporting.export_community(path)
+    assert path.read_bytes() == exported(store)
