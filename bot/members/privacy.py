@@ -35,6 +35,7 @@ def explain(ctx: WriteContext, incoming: IncomingMessage) -> None:
         _("• In a possible emergency, the moderator who handles it can see your name."),
         _("• Moderators can read a message that I doubt: with your name if it is from a group, and otherwise without."),
         _("• I learn from your messages only if you agree. /learning changes that."),
+        _("• If you answer questions, I count how often and how quickly, without your words, to choose whom to ask."),
         bold(_("For how long")),
         _("• A question is erased {days} days after it ends.").format(days=days)
         if days

@@ -10,7 +10,7 @@ from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from engines.departments import GENERAL, Directory
 from engines.records import Department
-from engines.routing.merged import including, parts_of
+from engines.routing.merged import described, including, parts_of
 
 # Below this, two names are no guide to each other.
 LEAST_LIKENESS = 0.45
@@ -27,8 +27,8 @@ def replace_departments(ctx: EngineContext, entries: Mapping[str, str | None]) -
     vocabulary.
     """
     written = [[name for name in _ARROW.split(entry) if name] for entry in entries]
-    described = zip(written, entries.values(), strict=True)
-    return _replace(ctx, written, {names[-1]: words for names, words in described if names and words is not None})
+    both = zip(written, entries.values(), strict=True)
+    return _replace(ctx, written, {names[-1]: words for names, words in both if names and words is not None})
 
 
 def rename(ctx: EngineContext, moderator: int, department: str, name: str) -> str:
@@ -79,15 +79,11 @@ def _replace(ctx: EngineContext, written: Sequence[Sequence[str]], sentences: Ma
     known |= _taking_over(known, before, pairs)
     if written and len(ids) < FEWEST_DEPARTMENTS:
         raise ValueError("too few departments")
-    stated = {old: pair[-1] for pair in pairs for old in pair[:-1]}
-    inherited = {new: known[old].description for old, new in stated.items() if old in known and new not in known}
-    descriptions = {id: one.description for id, one in known.items()} | inherited | descriptions
-    names = {id: one.name for id, one in known.items()}
-    ctx.store.departments.replace(
-        [Department(id=id, name=names.get(id, id), description=descriptions.get(id, "")) for id in ids]
-    )
+    listed = [known.get(id) or Department(id=id, name=id) for id in ids]
+    ctx.store.departments.replace([described(one, descriptions.get(one.id)) for one in listed])
     ctx.engines.follow_departments()
     after = ctx.departments
+    stated = {old: pair[-1] for pair in pairs for old in pair[:-1]}
     gone = [id for id in before.ids if id not in after.ids]
     heirs = {id: stated.get(id) or _successor(ctx, id, before, after) for id in gone}
     for thread in ctx.store.threads.all_open():

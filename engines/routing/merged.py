@@ -27,6 +27,14 @@ def including(heir: Department, others: Sequence[Department]) -> Department:
     return heir.model_copy(update={"description": "\n".join([heir.description, *lines]).strip()})
 
 
+def described(department: Department, sentence: str | None) -> Department:
+    """Returns the department with a new sentence, if one is given. It still includes those that it took over."""
+    if sentence is None:
+        return department
+    own, *taken = parts_of(department)
+    return including(own.model_copy(update={"description": sentence}), taken)
+
+
 class MergedRouter(StarterRouter):
     """Routes as if nothing had been merged, and adds up the parts of each department."""
 
@@ -41,6 +49,8 @@ class MergedRouter(StarterRouter):
             parts += [(heir, own), *((heir, built_in.get(one.id, one)) for one in taken if not listed.find(one.id))]
         self._heirs = [heir for heir, _ in parts]
         self._apart = StarterRouter([part for _, part in parts], lexicon, reader)
+        medical = {self.ids[heir] for heir, part in parts if part.id not in self._apart.not_medical}
+        self.not_medical = [id for id in self.ids if id not in medical]
         # Shared, so that a reading is scored once.
         self.topics = self._apart.topics
 

@@ -39,6 +39,14 @@ async def test_a_sentence_is_changed_by_itself_and_outlasts_a_rename_and_a_new_l
     assert descriptions(c) == {"Elm room": "rashes", "Heart": "angina", "Teeth": "", "Eyes": ""}
 
 
+async def test_a_new_sentence_keeps_what_was_merged_in(c):
+    await c.set("Departments", "Dermatology, Heart, Teeth, Billing")
+    await c.set("Departments", "Dermatology -> Billing")
+    await c.set("Departments", "Billing: invoices and refunds")
+    assert "no medical question" not in c.moderator.received[-1].text
+    assert "· Billing" in (await c.ask()).text
+
+
 @pytest.mark.parametrize("line", [": no name", "Skin, Hair: two names", "Skin: " + "long " * 70])
 async def test_a_sentence_needs_one_name_and_an_end(c, line):
     await c.set("Departments", f"Heart, Teeth, Eyes\n{line}")
