@@ -140,7 +140,9 @@ async def test_a_corrupt_file_falls_back_to_the_last_good_model_and_moderators_h
     await unopened.open()
     await unopened.wait(seconds=5)
     assert live(store, resources) == first and chance_of_green(unopened.service.engines) > 0.8
-    assert sum("departments: the trained model is damaged" in message.text for message in unopened.moderator.received) == 1
+    assert (
+        sum("departments: the trained model is damaged" in message.text for message in unopened.moderator.received) == 1
+    )
 
 
 def test_erased_data_leaves_by_the_second_night_even_if_no_run_ever_finishes(store, resources):
