@@ -96,10 +96,12 @@ class Messenger:
 
     def _put(self, post: Post, message: Message | str) -> None:
         message = Message([message]) if isinstance(message, str) else message
-        subject = {mention(_SUBJECTS[post.kind], post.subject)} if post.kind in _SUBJECTS and post.subject else set()
-        self._queue(post, message.bodies(), message.mentions() | subject)
+        self._queue(post, message.bodies(), message.mentions())
 
     def _queue(self, post: Post, bodies: list[Body], mentions: Set[Mention] = frozenset()) -> None:
+        # The row names its subject even once the message is deleted, so erasure must still find it.
+        if post.kind in _SUBJECTS and post.subject:
+            mentions = mentions | {mention(_SUBJECTS[post.kind], post.subject)}
         self.store.outbox.put(replace(post, written_at=self.clock()), bodies, Message(["…"]).bodies()[0], mentions)
 
     def copy(self, attachment: Attachment, to: Place, thread: int | None, priority: Priority, *about: Mention) -> None:
