@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from engines.resources import TextResources
 from engines.text.encoder_cache import load_encoder
@@ -11,6 +12,8 @@ from storage.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever modules are loaded, so a test would run otherwise when run alone.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture(scope="session")

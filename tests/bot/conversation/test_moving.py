@@ -67,6 +67,7 @@ async def test_discarded_words_reach_nobody(c):
 async def test_a_moderator_can_take_back_what_went_to_an_asker(c):
     await c.say(c.patient, "When is the next Zoom meetup and how do I donate?")
     await c.say(c.moderator, "On Friday at 6")
+    await c.press(c.moderator, newest(c.moderator, "Where does this belong?"), "To the asker")
     await tap_twice(c, c.moderator, newest(c.moderator, "Passed on"), "Take it back")
     assert not having(c.patient, "Friday") and having(c.patient, "taken back")
     assert "A moderator has replied" not in newest(c.patient, "Question #1").text

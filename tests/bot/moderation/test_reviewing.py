@@ -105,7 +105,8 @@ async def test_a_model_that_fails_loses_no_question_and_no_answer(c, monkeypatch
     monkeypatch.setattr(c.service.engines, "refresh", lambda store: None)
     await c.ask()
     await c.answer(doctor, "Avoid soap.")
-    assert having(c.group, "Avoid soap.") and caplog.text.count("could not") == 3
+    assert having(c.group, "Avoid soap.")
+    assert all(f"could not {work}" in caplog.text for work in ("route", "rank doctors", "be scored"))
 
 
 async def test_the_digest_comes_only_when_there_is_something_in_it(c):

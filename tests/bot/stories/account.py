@@ -135,11 +135,11 @@ class Account:
         )
 
     def note_press(self, person, message, button, toast):
-        label = button["text"]
+        action, *arguments = button.get("callback_data", "").split(":")
+        label = "A department" if action == "route" else button["text"]
         about = re.search(r"#(\d+)", message.text)
         self.pressed.append((person, label, int(about[1]) if about else None))
         self.acted.add(person)
-        action, *arguments = button.get("callback_data", "").split(":")
         if action not in ("take", "over", "false", "hand-back", "leave"):
             return
         emergency = self.emergencies[int(arguments[0])]

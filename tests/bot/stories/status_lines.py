@@ -53,7 +53,7 @@ def _check_card(account, number, card):
 
 def _check_ping(account, number, card, helper, ping):
     if "You passed." in ping.text:
-        assert account.has_pressed(("Pass", "Needs a doctor"), number, helper), f"Untrue ping: {ping}"
+        assert account.has_pressed(("Pass", "Needs a doctor", "A department"), number, helper), f"Untrue ping: {ping}"
     if "Why you" not in ping.text and "You took this" not in ping.text:
         return
     assert ending_of(ping) == ending_of(card), f"Untrue ping: {ping}, beside {card}"

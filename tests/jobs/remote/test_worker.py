@@ -95,13 +95,19 @@ async def put(session, content, checksum=None):
     return (await session.put("model", data=content, headers=headers)).status
 
 
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
 async def test_a_worker_killed_mid_run_is_replaced_by_one_whose_model_goes_live(
     unopened, worker, monkeypatch, tmp_path
 ):
     c, first = unopened, await worker()
-    (child,) = await c.sandbox.until(lambda: psutil.Process(first.pid).children(), timeout=120)
+    process = psutil.Process(first.pid)
+    await c.sandbox.until(lambda: any("fit" in child.cmdline() for child in process.children()), timeout=120)
+    children = process.children()
     first.kill()
-    await c.sandbox.until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE, timeout=120)
+    await c.sandbox.until(lambda: all(map(has_ended, children)), timeout=120)
     with monkeypatch.context() as patch:
         patch.setattr(leases, "SILENCE_ALLOWED", timedelta(0))
         await c.sandbox.until(lambda: c.store.runs[1].state == "queued", timeout=30)
