@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import zipfile
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import aiohttp
@@ -95,6 +96,11 @@ async def put(session, content, checksum=None):
     return (await session.put("model", data=content, headers=headers)).status
 
 
+def is_fitting(process):
+    with suppress(psutil.NoSuchProcess):
+        return "fit" in process.cmdline()
+
+
 def has_ended(process):
     return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
@@ -104,7 +110,7 @@ async def test_a_worker_killed_mid_run_is_replaced_by_one_whose_model_goes_live(
 ):
     c, first = unopened, await worker()
     process = psutil.Process(first.pid)
-    await c.sandbox.until(lambda: any("fit" in child.cmdline() for child in process.children()), timeout=120)
+    await c.sandbox.until(lambda: any(map(is_fitting, process.children())), timeout=120)
     children = process.children()
     first.kill()
     await c.sandbox.until(lambda: all(map(has_ended, children)), timeout=120)
