@@ -54,6 +54,7 @@ class Replay:
         self._accepted: dict[int, int] = {}
         self._answered: set[tuple[int, str | None]] = set()
         self._last_ping = 0
+        self._last_alert = 0
         self._agenda: list[tuple[datetime, int, Act]] = []
         self._order = count()
         self.values: list[list[float]] = [[] for _ in scenario.questions]
@@ -72,6 +73,7 @@ class Replay:
             moment, _, act = heapq.heappop(self._agenda)
             await self._bot.advance(moment)
             await act()
+            await self._attend_to_alerts()
             await self._react_to_pings()
 
     def _plan(self, moment: datetime, act: Act) -> None:
@@ -147,6 +149,13 @@ class Replay:
                 "SELECT helper FROM pings WHERE thread = ? AND role = ?", asked.thread, setup.helpers
             )
             self.values[asked.place].append(float(any(self._names[helper] in answerers for (helper,) in pings)))
+
+    async def _attend_to_alerts(self) -> None:
+        """Has the moderator take each new alert, and close it where the bot offers that. Its question goes on."""
+        bot = self._bot
+        for (self._last_alert,) in bot.rows("SELECT id FROM alerts WHERE id > ? ORDER BY id", self._last_alert):
+            for action in ("take", "over"):
+                await bot.tap(bot.moderator, bot.moderator, f"{action}:{self._last_alert}")
 
     async def _react_to_pings(self) -> None:
         """Has each newly pinged helper answer if they really did, and otherwise pass or stay silent."""
