@@ -11,7 +11,7 @@ from engines.helpers.features import Columns, PeerFeaturizer
 from engines.helpers.paper.mint import GraphEmbeddings, Mint
 from engines.helpers.paper.sequences import SequenceBuilder
 from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
-from engines.ranking import Match, Reason, Request, best_indices
+from engines.ranking import Match, Reason, Request, Scores, best_indices
 
 # The workload's penalty is on the scale of a cosine, and these scores are log odds.
 PENALTY_SCALE = 4
@@ -49,11 +49,14 @@ class LearnedPeers:
     """The blend's weight for each feature. Without them, MINT ranks alone."""
 
     def ranker(self, community: Community) -> "LearnedPeerRanker":
-        return LearnedPeerRanker(self, CommunitySnapshot.of(community))
+        snapshot = CommunitySnapshot.of(community)
+        return LearnedPeerRanker(self, snapshot, community.unlearnable_responsiveness(snapshot.roster.indices))
 
 
 class LearnedPeerRanker:
-    def __init__(self, model: LearnedPeers, snapshot: CommunitySnapshot) -> None:
+    def __init__(self, model: LearnedPeers, snapshot: CommunitySnapshot, unseen: Scores) -> None:
+        """`unseen` is what the answers that may not be learned from add to each peer's score."""
+        self._unseen = unseen
         self.roster = snapshot.roster
         self._snapshot = snapshot
         self._weights = model.weights
@@ -66,17 +69,17 @@ class LearnedPeerRanker:
             return []
         asker = self._snapshot.history.person(request.question.author)
         query = self._snapshot.texts.query(request.question, request.reading, asker, request.moment.timestamp())
-        penalty = PENALTY_SCALE * request.workload.of(self.roster.indices).penalty()
+        offsets = self._unseen - PENALTY_SCALE * request.workload.of(self.roster.indices).penalty()
         (seeker,) = self._embeddings.seekers([query])
         if self._weights is None:
-            scores = self._embeddings.scores(seeker) - penalty
+            scores = self._embeddings.scores(seeker) + offsets
             peers = np.array(best_indices(scores, request.eligible, request.count), np.intp)
             columns = self._features.of(query, peers)
             scores = scores[peers]
         else:
-            peers, columns = self._features.short_list(query, request.eligible, request.count)
+            peers, columns = self._features.short_list(query, request.eligible, request.count, self._unseen)
             columns = with_mint(columns, self._embeddings.scores(seeker, peers))
-            scores = sum(self._contributions(columns).values()) - penalty[peers]
+            scores = sum(self._contributions(columns).values()) + offsets[peers]
         best = np.argsort(-scores, kind="stable")[: request.count]
         reasons = self._reasons(query, columns, best) if request.explained else [()] * len(best)
         return list(map(Match, [self.roster.members[peer] for peer in peers[best]], scores[best].tolist(), reasons))

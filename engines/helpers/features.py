@@ -4,6 +4,7 @@ import numpy as np
 
 from engines.arrays import Indices, Mask, Matrix, top_indices
 from engines.helpers.activity import Affinity, activity
+from engines.helpers.past_threads import CLEAR_LIFT
 from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
 from engines.learning.timeline import DAY
 from engines.ranking import CLOSE_PROFILE, Reason, Scores, strongest_reasons
@@ -19,8 +20,6 @@ ACTIVITY_FEATURES = ("share of visits", "share of 200 answers", "weeks active")
 SHORT_LIVED = ("share of 40 answers", "share of 3 days", "share of 20 days", "answers", "days quiet")
 HALF_STALE_IN_DAYS = 20
 LATELY_IN_DAYS = 30
-# They take such questions a third more often than their share.
-CLEAR_LIFT = np.log(4 / 3)
 # Half the community's usual wait.
 CLEARLY_SOONER = np.log(1 / 2)
 
@@ -34,13 +33,15 @@ class PeerFeaturizer:
         self._overall_activity = np.sum([self._activity[name] for name in ACTIVITY_FEATURES], axis=0)
         self._helped = snapshot.history.askers[self._answers.threads]
 
-    def short_list(self, query: PeerQuery, eligible: Mask, count: int = 0) -> tuple[Indices, Columns]:
+    def short_list(
+        self, query: PeerQuery, eligible: Mask, count: int = 0, unseen: Scores | float = 0
+    ) -> tuple[Indices, Columns]:
         """Returns a short list of at least `count` peers, if so many are eligible, and their features."""
         profiles = self._snapshot.profiles
         earlier = self._earlier_helpers(query)
         similarity = self._affinity.similarity(query)
         lists = [
-            top_indices(self._overall_activity, eligible, max(MOST_ACTIVE, count)),
+            top_indices(self._overall_activity + len(ACTIVITY_FEATURES) * unseen, eligible, max(MOST_ACTIVE, count)),
             top_indices(self._affinity.votes(similarity), eligible, MOST_ALIKE),
             top_indices(profiles.rough_cosines(query.vector), eligible & profiles.given, CLOSEST_PROFILES),
             earlier[eligible[earlier]][-EARLIER_HELPERS:],

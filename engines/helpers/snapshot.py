@@ -8,14 +8,12 @@ import numpy as np
 from engines.arrays import Indices, Mask, Matrix, Vector, principal_axes, unit
 from engines.community import Community
 from engines.helpers.history import Posts, ThreadHistory
+from engines.helpers.past_threads import Wording, first_thread_read, terms_of
 from engines.ranking import Roster, Scores
 from engines.records import Question
-from engines.text.ngrams import Hashes, TfIdf, hashed
+from engines.text.ngrams import Hashes
 from engines.text.reading import Reading
-from engines.text.segmenter import content_words, normalise
 
-# Older threads count towards activity and seniority alone, which bounds a ranker's time and memory.
-NEWEST_THREADS = 6_000
 SKETCH_WIDTH = 48
 SAMPLE = 5_000
 
@@ -27,9 +25,7 @@ class PeerQuery:
     asker: int
     moment: float
     vector: Vector
-    columns: Indices
-    weights: Vector
-    """The TF-IDF of its terms, at `columns`."""
+    terms: Hashes
     length: float
     """The logarithm of the number of words."""
 
@@ -38,7 +34,7 @@ class ThreadTexts:
     """The texts of the newest threads. Row 0 is thread `first`."""
 
     def __init__(self, community: Community) -> None:
-        self.first = max(len(community.history) - NEWEST_THREADS, 0)
+        self.first = first_thread_read(community)
         questions = community.history[self.first :]
         self.vectors = np.zeros((len(questions), community.width), np.float32)
         self.lengths = np.zeros(len(questions))
@@ -49,27 +45,22 @@ class ThreadTexts:
             reading = readings.pop(0)
             self.vectors[row] = reading.vector
             self.lengths[row] = _length(reading)
-            terms.append(_terms(question, reading))
+            terms.append(terms_of(question, reading))
         # In a community about one illness every question is like every other, until what they share is taken away.
         self._centre = self.vectors.sum(axis=0) / max(len(questions), 1)
         self._spans = np.maximum(np.linalg.norm(self.vectors - self._centre, axis=1), 1e-6)
-        self._tf_idf = TfIdf.fit([*terms, hashed([""])])
-        self._by_term = self._tf_idf.rows(terms).tocsc()
+        self.wording = Wording(terms)
         names: dict[str | None, int] = {None: 0}
         self.departments = np.array([names.setdefault(one.department, len(names)) for one in questions], np.intp)
         """Each thread's department as a number, which is 0 where none was given."""
 
     def query(self, question: Question, reading: Reading, asker: int, moment: float) -> PeerQuery:
-        columns, weights = self._tf_idf.weigh(_terms(question, reading))
-        return PeerQuery(asker, moment, reading.vector, columns, weights, _length(reading))
+        return PeerQuery(asker, moment, reading.vector, terms_of(question, reading), _length(reading))
 
     def meaning(self, query: PeerQuery, rows: int) -> Vector:
         """Returns a question's cosine with each of the first `rows` threads."""
         direction = unit(query.vector - self._centre)
         return np.asarray((self.vectors[:rows] @ direction - self._centre @ direction) / self._spans[:rows])
-
-    def wording(self, query: PeerQuery, rows: int) -> Vector:
-        return np.asarray(self._by_term[:, query.columns] @ query.weights)[:rows]
 
 
 class ProfileIndex:
@@ -91,11 +82,6 @@ def sampled(vectors: Matrix) -> Matrix:
 
 def _length(reading: Reading) -> float:
     return float(np.log1p(len(reading.words)))
-
-
-def _terms(question: Question, reading: Reading) -> Hashes:
-    # A tag is the asker's own summary, so it counts as if it had been said three times.
-    return hashed([*content_words(reading.words), *3 * [normalise(tag) for tag in question.tags]])
 
 
 @dataclass(frozen=True)

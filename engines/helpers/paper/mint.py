@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from engines.arrays import Indices, Matrix
-from engines.helpers.activity import answers_since, decay
 from engines.helpers.paper.sequences import SequenceBuilder, StepEncoding
+from engines.helpers.past_threads import answers_since, decay
 from engines.helpers.snapshot import CommunitySnapshot, PeerQuery
 from engines.onnx_model import OnnxModel
 from engines.ranking import Scores
