@@ -153,9 +153,10 @@ class Replay:
     async def _attend_to_alerts(self) -> None:
         """Has the moderator take each new alert, and close it where the bot offers that. Its question goes on."""
         bot = self._bot
-        for (self._last_alert,) in bot.rows("SELECT id FROM alerts WHERE id > ? ORDER BY id", self._last_alert):
+        for (alert,) in bot.rows("SELECT id FROM alerts WHERE id > ? ORDER BY id", self._last_alert):
+            self._last_alert = alert
             for action in ("take", "over"):
-                await bot.tap(bot.moderator, bot.moderator, f"{action}:{self._last_alert}")
+                await bot.tap(bot.moderator, bot.moderator, f"{action}:{alert}")
 
     async def _react_to_pings(self) -> None:
         """Has each newly pinged helper answer if they really did, and otherwise pass or stay silent."""
