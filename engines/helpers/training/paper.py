@@ -17,7 +17,7 @@ from engines.helpers.training.step_pairs import step_pairs
 from engines.learning.train_loop import TrainingConfig, sparse_tensor, train_network
 
 # The paper's alpha, gamma and beta. Its lambda, on BPR, is 1.
-ELBO_WEIGHT = 0.003
+ELBO_WEIGHT = 0.05
 SMOOTHNESS_WEIGHT = 0.1
 SENIORITY_WEIGHT = 0.01
 EPOCHS = 6
