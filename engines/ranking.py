@@ -105,6 +105,7 @@ class RankingEngine:
     """The labels of an engine that ranks the members with one role: which of them answered a question."""
 
     headline = "NDCG@10"
+    favours_blend = False
     role: ClassVar[Role]
     min_questions: ClassVar[int]
 

@@ -53,6 +53,8 @@ class Trainable(Protocol):
 
     headline: str
     """The figure that decides a comparison. Higher is better."""
+    favours_blend: bool
+    """Whether the blend replaces the starter unless the starter leads by more than chance."""
 
     def is_labelled(self, question: Question) -> bool: ...
 

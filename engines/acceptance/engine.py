@@ -31,6 +31,7 @@ class AcceptanceEngine:
 
     # Moderators read the probability itself, and unlike AUC this is defined on any holdout.
     headline = "1 - Brier"
+    favours_blend = False
 
     def is_labelled(self, question: Question) -> bool:
         return is_labelled(question)

@@ -29,6 +29,8 @@ MEASURES["MRR"] = (reciprocal_rank, LISTED)
 class HelpersEngine(RankingEngine):
     role = "peer"
     min_questions = 40
+    # Its priors alone do as well as the starter, and one regular who comes or goes can decide a trial.
+    favours_blend = True
 
     def fitting(self, examples: Sequence[Example], seed: int, device: str) -> Fitting:
         from engines.helpers.training.fitting import HelpersFitting

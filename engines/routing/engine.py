@@ -27,6 +27,7 @@ MIN_LABELS = 40
 class RoutingEngine:
     # Less noisy than accuracy on a small holdout, and it rewards the honest probabilities that "unsure" depends on.
     headline = "1 - Brier"
+    favours_blend = False
 
     def __init__(self, departments: Sequence[Department], lexicon: Lexicon, reader: Reader) -> None:
         # Sorted, so that a model outlasts a change in the order of the departments.

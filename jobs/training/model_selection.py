@@ -118,8 +118,7 @@ class ModelSelection:
         """Returns the candidate to promote, or None if what is live stays. Only those that were judged take part."""
         best = self.best_candidate()
         if LIVE not in self.figures:
-            starter_wins = STARTER.name in self.figures and self.score(STARTER.name) > self.score(best.name)
-            return None if starter_wins else best
+            return None if STARTER.name in self.figures and self._starter_stays_against(best) else best
         if STARTER.name in self.figures and all(self.clearly_beats(STARTER.name, name) for name in (LIVE, best.name)):
             return STARTER
         return best if self.score(best.name) >= self.score(LIVE) else None
@@ -132,3 +131,8 @@ class ModelSelection:
         self.questions_per_second = len(self.examples) / (time.monotonic() - started)
         self.engine.load(winner.kind, folder)
         return folder
+
+    def _starter_stays_against(self, candidate: Candidate) -> bool:
+        if candidate.kind == "blend" and self.engine.favours_blend:
+            return self.clearly_beats(STARTER.name, candidate.name)
+        return self.score(STARTER.name) > self.score(candidate.name)

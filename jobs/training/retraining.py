@@ -73,7 +73,7 @@ class Trainer(Planner):
             raise Skipped(" ".join(selection.left_out))
         winner = selection.winner()
         rival = "live model" if plan.rival else "starter"
-        verdict = f"{winner.name} was chosen" if winner else f"No new model clearly beat the {rival}"
+        verdict = f"{winner.name} was chosen" if winner else f"No new model beat the {rival}"
         grounds = f"on {selection.engine.headline} over {len(selection.held_out):,} held-out questions."
         run.figures = selection.figures
         run.labels = len(plan.questions)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.helpers_community import SUBJECTS, community_of
+from engines.activity import Activity, Response
 from engines.community import Contact
 from engines.records import Member
 from engines.workload import Workload
@@ -40,6 +41,14 @@ def test_an_open_ping_costs_more_than_a_recent_one(trained, kind):
     loads = Workload(), Workload(recent_pings={"peer1": 2}), Workload(open_pings={"peer1": 2})
     free, recent, busy = (ranked(ranker, workload=load)["peer1"].score for load in loads)
     assert free > recent > busy
+
+
+@LEARNED
+def test_answers_that_may_not_be_learned_from_still_count_for_their_peer(trained, kind):
+    unseen = Activity(lambda: [Response(f"private {n}", "peer1", True, day(600).timestamp()) for n in range(5)])
+    communities = trained.community, replace(trained.community, activity=unseen)
+    idle, busy = (ranked(trained.models[kind].ranker(one))["peer1"].score for one in communities)
+    assert busy > idle + 1
 
 
 def test_whoever_passes_is_asked_less(trained):
