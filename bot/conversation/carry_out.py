@@ -73,7 +73,9 @@ def respond_to_screening(
     ctx: WriteContext, incoming: IncomingMessage, screening: Screening, decision: Decision
 ) -> None:
     thread = decision.thread
-    is_a_bare_value = decision.intent == Intent.SETTING and PREFERENCES[decision.subject].is_surely(incoming.text)
+    is_a_bare_value = decision.intent == Intent.CONSENT or (
+        decision.intent == Intent.SETTING and PREFERENCES[decision.subject].is_surely(incoming.text)
+    )
     # "999" as a setting, and "call 999" to somebody in danger, say nothing of the moderator's own state.
     if is_a_bare_value or (decision.intent == Intent.FROM_MODERATOR and decision.alert):
         return
@@ -141,6 +143,8 @@ def _act(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, de
             applying.take_text(ctx, incoming)
         case Intent.SETTING:
             community_settings.take_reply(ctx, incoming, decision.subject)
+        case Intent.CONSENT:
+            consent.ask_for_a_tap(ctx, incoming, drafts.likeliest_place(ctx, incoming) if incoming.private else [])
         case Intent.ENTRY_QUESTION:
             editing.take_text(ctx, incoming, decision.subject, "question")
         case Intent.ENTRY_ANSWER:

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from bot.conversation.reply_target import Target
 from bot.conversation.situation import Intent, OwnQuestion, Situation
-from bot.conversation.small_talk import gives_thanks, greets, says_nothing
+from bot.conversation.small_talk import gives_thanks, greets, says_nothing, says_yes_or_no
 from bot.core.recent_messages import HELD_FOR
 from bot.core.translation import N_
 from bot.emergencies.alerts import new_dangers
@@ -73,6 +73,8 @@ def decide(s: Situation) -> Decision:
     # "/help I can't breathe" is a cry for help before it is a command.
     if message.command and not (message.private and s.screening.urgent):
         return Decision(Intent.COMMAND)
+    if _answers_consent(s):
+        return Decision(Intent.CONSENT)
     if decision := _by_target(s, s.target):
         return decision
     return _in_private(s) if message.private else _in_a_group(s)
@@ -92,6 +94,15 @@ def _while_banned(s: Situation) -> Decision:
     if s.message.private or s.message.command == "ask":
         return Decision(Intent.REFUSED, refusal=BANNED)
     return Decision(Intent.GROUP_TALK)
+
+
+def _answers_consent(s: Situation) -> bool:
+    if s.screening.urgent:
+        return False
+    if s.target.kind == MessageKind.CONSENT:
+        return s.target.subject == s.message.person and (says_yes_or_no(s.message) or says_nothing(s.message))
+    is_in_an_emergency = s.own_alert or any(one.kind == "alert" for one in s.conversations)
+    return s.follows_consent and not (s.message.reply_to or is_in_an_emergency) and says_yes_or_no(s.message)
 
 
 def _asked_outright(s: Situation) -> Decision:

@@ -30,6 +30,8 @@ from storage.tables.threads import Thread
 EntryPlace = Literal["entry-question", "entry-answer", "entry-addition"]
 Destination = Literal["new", "add", "answer", "asker", "alert", "alert-in-private", "moderator", "nowhere", EntryPlace]
 
+_OFFERING_A_MOVE = (MessageKind.NOTE, MessageKind.OFFER, MessageKind.CONSENT)
+
 CANNOT_SEE_IT = N_("I can no longer see that message. Please use /ask.")
 
 
@@ -44,7 +46,7 @@ def move(ctx: EngineContext, press: ButtonPress, destination: Destination, id: i
         raise Refusal(N_("Only the person who wrote it can do that. You can /ask your own question."))
     incoming = replace(incoming, sender=press.sender, topic=press.topic, command=None)
     outcome = _move(ctx, incoming, destination, id)
-    if pressed and pressed.kind in (MessageKind.NOTE, MessageKind.OFFER) and pressed.priority != Priority.ADVICE:
+    if pressed and pressed.kind in _OFFERING_A_MOVE and pressed.priority != Priority.ADVICE:
         ctx.messenger.replace_pressed(press, ctx.i18n.translate(outcome, press.sender))
     return outcome
 

@@ -86,6 +86,15 @@ def pending_prompt(ctx: ReadContext, incoming: IncomingMessage) -> Target:
     return Target()
 
 
+def follows_consent(store: Store, incoming: IncomingMessage) -> bool:
+    if not incoming.private:
+        return False
+    last = next(iter(store.handled_messages.latest(incoming.chat, incoming.chat, 1)), None)
+    posts = store.outbox.sent_after(incoming.chat, last.message if last else 0)
+    newest = next((one for one in posts if (one.message or 0) < (incoming.message or 0)), None)
+    return newest is not None and newest.kind == MessageKind.CONSENT
+
+
 def entry_draft_in_hand(ctx: ReadContext, incoming: IncomingMessage) -> EntryDraft | None:
     """Returns the library draft that the bot has lately prompted the sender about, or shown them."""
     posts = ctx.store.outbox.sent_after(incoming.chat, 0) if incoming.private else []
@@ -116,6 +125,10 @@ def _of_post(store: Store, post: Post) -> Target:
             return replace(target, direction="from-moderator")
         case MessageKind.MEDIA if attachment := store.attachments.get(post.subject):
             return _of_message(store, attachment.chat, attachment.anchor, is_own_chat=False)
+        case MessageKind.CONSENT if post.chat < 0:
+            # It stands under the card as the newest message, so people reply to it about the question.
+            about = _of_message(store, post.chat, post.reply_to, is_own_chat=True)
+            return replace(target, thread=about.thread, reply=about.reply)
         case MessageKind.QUEUE:
             listed = map(store.threads.of_question, store.outbox.questions_quoted_in(post))
             return replace(target, listed=[thread for thread in listed if thread])

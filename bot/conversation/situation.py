@@ -37,6 +37,8 @@ class Intent(StrEnum):
     BARE_ASK = "bare-ask"
     FORM = "form"
     SETTING = "setting"
+    CONSENT = "consent"
+    """A yes or a no to learning, typed where a tap is needed."""
     ENTRY_QUESTION = "entry-question"
     ENTRY_ANSWER = "entry-answer"
     ENTRY_ADDITION = "entry-addition"
@@ -107,6 +109,8 @@ class Situation:
     """The bot's prompt to the sender, if they have written nothing since."""
     fits_setting: bool = False
     """Whether it can be nothing but a value of the setting that the prompt asks for."""
+    follows_consent: bool = False
+    """Whether the last word in this private chat is the bot's question about learning."""
     entry_draft: EntryDraft | None = None
     previous: Previous | None = None
     questions: Sequence[OwnQuestion] = ()

@@ -21,6 +21,15 @@ _PADDING = (
     r"|医生|大夫|大家|非常|[你您啊啦呀]|much[oaí]\w*|большое|вам|доктор"
 )
 _WORD = re.compile(rf"{_THANKS}|{_GREETING}|{_ACKNOWLEDGEMENT}|{_PADDING}")
+_YES_OR_NO = (
+    r"\b(?:ye[sp]|yeah|sure|fine|no|nope|not|don t|dont|agree|consent|go ahead|of course|you may|s[ií]|acepto|да|нет)\b"
+    r"|可以|同意|愿意|没问题|[是行不]"
+)
+_ABOUT_LEARNING = (
+    r"\b(?:i|d|do|that|thats|it|s|is|can|please|rather|use|learn|from|with|by|me|my|messages?|questions?|answers?|data)\b"
+    r"|[我的要用了吧好]"
+)
+_CHOICE_WORD = re.compile(rf"{_YES_OR_NO}|{_ABOUT_LEARNING}|{_WORD.pattern}")
 _CLAUSE = re.compile(r"[^.,!\n。，！]*[.,!\n。，！]*")
 _LONGEST = 60
 
@@ -31,6 +40,13 @@ def says_nothing(incoming: IncomingMessage) -> bool:
         return False
     words = _words(incoming)
     return not words or _is_courtesy(words)
+
+
+def says_yes_or_no(incoming: IncomingMessage) -> bool:
+    """Returns whether it only agrees or refuses. "No fever, though" says more."""
+    words = _words(incoming)
+    is_bare = not (incoming.media or "?" in incoming.text or _CHOICE_WORD.sub("", words).strip())
+    return is_bare and bool(re.search(_YES_OR_NO, words))
 
 
 def gives_thanks(incoming: IncomingMessage) -> bool:

@@ -1,9 +1,11 @@
 """Asks each person once whether the models may learn from their messages, and records the choice."""
 
+from collections.abc import Sequence
+
 from bot.core.context import WriteContext
 from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.messenger import Place
-from bot.core.outgoing import Message, button
+from bot.core.outgoing import Button, Message, button
 from bot.core.permissions import Refusal
 from bot.core.translation import N_, Translate
 from storage.store import Store
@@ -38,7 +40,26 @@ def postpone(store: Store, person: int) -> None:
 
 
 def ask_again(ctx: WriteContext, incoming: IncomingMessage) -> None:
-    ctx.messenger.reply(incoming, _question(ctx.i18n.for_reader(incoming.sender)))
+    _ask_in_reply(ctx, incoming, "", [])
+
+
+def ask_for_a_tap(ctx: WriteContext, incoming: IncomingMessage, elsewhere: Sequence[Button]) -> None:
+    """Answers a typed yes or no. It is not taken for the choice, since it may have been meant `elsewhere`."""
+    words = N_("Please choose with a button. I have changed nothing, and have not passed your message on.")
+    _ask_in_reply(ctx, incoming, ctx.i18n.translate(words, incoming.sender), elsewhere)
+
+
+def _ask_in_reply(ctx: WriteContext, incoming: IncomingMessage, preface: str, elsewhere: Sequence[Button]) -> None:
+    _ = ctx.i18n.for_reader(incoming.sender)
+    question = _question(_)
+    lines = [preface, *question.lines]
+    if incoming.private:
+        agrees = ctx.store.people[incoming.chat].consent
+        lines.append(
+            _("At present I learn from your messages.") if agrees else _("At present I do not learn from them.")
+        )
+    message = Message(lines, [*question.buttons, elsewhere], silent=True)
+    ctx.messenger.reply(incoming, message, MessageKind.CONSENT, incoming.person)
 
 
 def record(ctx: WriteContext, press: ButtonPress, agreed: bool) -> str | None:

@@ -80,3 +80,61 @@ async def test_an_emergency_stops_a_question_that_has_yet_to_go_out(c):
     asker.say(f"/ask {SKIN}", c.group)
     await c.say(asker, EMERGENCY, c.group)
     assert not having(c.group, QUESTION) and not c.store.people[asker.id].consent_asked
+
+
+@pytest.mark.parametrize("with_reply", [True, False])
+@pytest.mark.parametrize("words", ["yes", "no", "No thanks", "No, please don't use my messages", "I agree", "不同意"])
+async def test_a_typed_choice_reaches_no_doctor_and_is_asked_for_as_a_tap(c, words, with_reply):
+    doctor, asker = c.doctor(), c.sandbox.person("Vole")
+    await c.say(asker, SKIN)
+    seen = [message.text for message in doctor.received]
+    await c.say(asker, words, reply_to=newest(asker, QUESTION) if with_reply else None)
+    assert [message.text for message in doctor.received] == seen and not c.store.people[asker.id].consent
+    assert not having(asker, "feels serious")
+    await c.press(asker, newest(asker, "choose with a button"), "Yes")
+    assert c.store.people[asker.id].consent
+
+
+@pytest.mark.parametrize("words", ["No fever though", "It is not on my face", "Yes it bleeds at night"])
+async def test_more_of_the_question_is_not_taken_for_a_choice(c, words):
+    doctor, asker = c.doctor(), c.sandbox.person("Vole")
+    await c.say(asker, SKIN)
+    await c.say(asker, words)
+    assert having(doctor, words)
+
+
+async def test_a_no_to_the_doctors_newer_question_is_the_doctors(c):
+    doctor, asker = c.doctor(), c.sandbox.person("Vole")
+    await c.say(asker, SKIN)
+    await c.answer(doctor, "Are you pregnant?")
+    await c.say(asker, "Nope")
+    assert having(doctor, "Nope")
+
+
+async def test_a_doctors_typed_yes_is_no_answer_until_they_say_so(c):
+    doctor = c.doctor()
+    await c.ask(private=True)
+    await c.say(doctor, "/learning")
+    await c.say(doctor, "Yes that's fine")
+    assert not having(c.patient, "that's fine")
+    await c.press(doctor, newest(doctor, "choose with a button"), "Answer #1")
+    assert having(c.patient, "that's fine")
+
+
+async def test_in_a_group_a_reply_to_it_is_about_the_question_unless_it_is_a_choice(c):
+    doctor, asker = c.doctor(), c.sandbox.person("Vole")
+    await c.ask(SKIN, asker)
+    question = newest(c.group, QUESTION)
+    await c.say(asker, "It is also on my knees and it bleeds", c.group, reply_to=question)
+    await c.say(c.patient, "Oat baths helped me.", c.group, reply_to=question)
+    assert having(doctor, "my knees") and c.store.replies.answers_in(1)
+    await c.say(asker, "yes", c.group, reply_to=question)
+    await c.press(asker, newest(c.group, "choose with a button"), "Yes")
+    assert c.store.people[asker.id].consent and question not in c.group.received
+
+
+async def test_learning_says_what_was_chosen(c):
+    await c.say(c.patient, "/learning")
+    await c.press(c.patient, newest(c.patient, "At present I do not"), "Yes")
+    await c.say(c.patient, "/learning")
+    assert "At present I learn" in c.patient.received[-1].text
