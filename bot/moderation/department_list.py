@@ -75,6 +75,9 @@ def _replace(ctx: EngineContext, written: Sequence[Sequence[str]], sentences: Ma
         # Arrows and new descriptions alone change only the departments that they name.
         renamed = {old: pair[-1] for pair in pairs for old in pair[:-1]}
         pairs = [[id, renamed.get(id, id)] for id in before.ids] if renamed.keys() <= set(before.ids) else []
+    elif 0 < len(pairs) < FEWEST_DEPARTMENTS and all(len(pair) == 1 and pair[0] in descriptions for pair in pairs):
+        # Too few to be the list, so they join it.
+        pairs = [*([id] for id in before.ids), *pairs]
     ids = list(dict.fromkeys(pair[-1] for pair in pairs if pair))
     known |= _taking_over(known, before, pairs)
     if written and len(ids) < FEWEST_DEPARTMENTS:

@@ -47,11 +47,15 @@ def _names(fewest: int, most: int) -> Callable[[str], list[str]]:
     return read
 
 
+_BULLET = re.compile(r"^\s*(?:\d+[.)、]|[-•*](?!>))\s*")
+_BEFORE_A_SENTENCE = re.compile("[:：]| [-\u2013\u2014] ")
+
+
 def _departments(text: str) -> dict[str, str | None]:
     """Returns each name, and its sentence if it has one. A line holds `Name: sentence`, or names between commas."""
     entries: dict[str, str | None] = {}
     for line in filter(str.strip, text.splitlines()):
-        names, *sentence = map(str.strip, re.split("[:：]", line, maxsplit=1))
+        names, *sentence = map(str.strip, _BEFORE_A_SENTENCE.split(_BULLET.sub("", line), maxsplit=1))
         entries |= dict.fromkeys(_names(1, 1 if sentence else 100)(names), _text(300)(*sentence) if sentence else None)
     if not 1 <= len(entries) <= 100:
         raise ValueError("too few or too many")
@@ -66,12 +70,13 @@ class Preference:
     read: Callable[[str], Any]
 
     def is_surely(self, text: str) -> bool:
-        """Returns whether a text is a valid value and no sentence, such as 999, yes or Europe/London."""
+        """Returns whether a text is a valid value and no sentence, such as 999, yes, Europe/London or a list."""
         try:
             self.read(text)
         except ValueError:
             return False
-        return self.read in (yes_or_no, zone_name) or not any(map(str.isalpha, text))
+        is_a_list = self.name == "departments" and len(text.strip().splitlines()) > 2
+        return is_a_list or self.read in (yes_or_no, zone_name) or not any(map(str.isalpha, text))
 
 
 # A prompt is stored by its place here, so new ones go at the end.

@@ -115,3 +115,21 @@ async def test_only_clinicians_and_moderators_change_departments(c):
     await c.forge(other, picker, picker.keyboard[0][0]["callback_data"])
     await c.say(c.patient, "/departments")
     assert picker.buttons == shown and having(c.patient, "approved clinicians")
+
+
+async def test_a_list_is_read_as_people_type_it_and_needs_no_reply(c):
+    await c.say(c.moderator, "/settings")
+    await c.press(c.moderator, newest(c.moderator, "Settings"), "Departments")
+    lines = "1. Diabetes: insulin and pumps", "2) Cancer - chemo, and its side effects", "• Family: caring for someone"
+    await c.say(c.moderator, "\n".join(lines))
+    assert descriptions(c) == {
+        "Diabetes": "insulin and pumps",
+        "Cancer": "chemo, and its side effects",
+        "Family": "caring for someone",
+    }
+
+
+async def test_one_new_line_joins_the_list(c):
+    await c.set("Departments", "Oak room, Heart, Teeth")
+    await c.set("Departments", "Travel: holidays")
+    assert descriptions(c) == {"Oak room": "", "Heart": "", "Teeth": "", "Travel": "holidays"}
