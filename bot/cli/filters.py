@@ -62,7 +62,7 @@ def route_filter(engines: LiveEngines, _store: Store) -> Filter:
         reading = engines.read(question.full_text)
         reading.embed_meanwhile()
         screening = engines.screener.screen(question.full_text, question.age)
-        departments = engines.router.route(question, reading)
+        departments = engines.route(question, reading)
         return {
             "is_question": screening.is_question,
             "emergency": screening.urgent,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.conversation.reply_target import Target, entry_draft_in_hand, pending_prompt
+from bot.conversation.reply_target import Target, entry_draft_in_hand, follows_consent, pending_prompt
 from bot.conversation.situation import Conversation, Intent, OwnQuestion, Previous, Situation
 from bot.conversation.small_talk import says_nothing, without_courtesies
 from bot.core.context import ReadContext
@@ -15,6 +15,7 @@ from bot.questions.harm_check import why_held
 from bot.questions.messages.card import unanswered_question_back
 from bot.questions.messages.ping import replies_in_private, unchecked_answer
 from bot.questions.messages.question_text import without_contacts
+from engines.records import Question
 from engines.screening.screener import ReplyKind, Screening
 from storage.tables.outbox import MessageKind
 from storage.tables.threads import Thread
@@ -41,6 +42,8 @@ def gather(
         return Situation(incoming, screening, is_banned=is_banned)
     if not screening.is_question and (rest := without_contacts(incoming.text)) != incoming.text:
         screening = replace(screening, topic="health") if ctx.engines.screener.screen(rest).is_question else screening
+    if _is_for_a_support_desk(ctx, incoming, screening, person):
+        screening = replace(screening, topic="health")
     own_alerts = store.alerts.open_about(person)
     threads = sorted(store.threads.open_for(person), key=lambda thread: (thread.active_at, thread.id), reverse=True)
     may_be_related = not incoming.command and (screening.is_question if incoming.private else previous is not None)
@@ -57,6 +60,7 @@ def gather(
         target=target,
         prompt=prompt,
         fits_setting=prompt.kind == MessageKind.SETTING_PROMPT and PREFERENCES[prompt.subject].is_surely(incoming.text),
+        follows_consent=follows_consent(store, incoming),
         entry_draft=entry_draft_in_hand(ctx, incoming),
         previous=previous,
         questions=[_own_question(ctx, thread, incoming.text if may_be_related else "") for thread in threads],
@@ -66,6 +70,19 @@ def gather(
         conversations=conversations_of(ctx, person, target) if incoming.private else (),
         form=applying.form_state(ctx, person) if incoming.private else "none",
     )
+
+
+def _is_for_a_support_desk(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, person: int) -> bool:
+    """Returns whether a patient asks something that is not medical, for which the community has a helper."""
+    desks = ctx.engines.models.starter_router.not_medical
+    asks = screening.topic == "office" or (screening.topic == "talk" and incoming.text.endswith(QUESTION_MARKS))
+    is_to_the_bot = incoming.private or incoming.command == "ask"
+    if not (desks and asks and is_to_the_bot) or ctx.roles.role_of(person) or person in ctx.roles.moderators():
+        return False
+    chances = ctx.engines.route(Question(id="new", text=incoming.text), ctx.engines.read(incoming.text))
+    best = next(iter(chances))
+    covered = map(ctx.departments.find, ctx.store.people.departments_covered(ctx.clock()))
+    return best in desks and chances[best] >= ctx.policy.sure_from and best in covered
 
 
 def reply_kind(ctx: EngineContext, incoming: IncomingMessage) -> ReplyKind:

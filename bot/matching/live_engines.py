@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bot.core.context import WriteContext
@@ -24,8 +25,8 @@ from engines.library.matcher import LibraryMatcher
 from engines.ranking import Match, Ranker
 from engines.records import Member, Question
 from engines.resources import TextResources
-from engines.routing.router import Router
-from engines.screening.screener import ReplyCheck, Screener
+from engines.routing.router import Router, best_first
+from engines.screening.screener import ReplyCheck, Screener, Screening
 from engines.text.reading import Reading
 from engines.trainable import Kind
 from engines.workload import Workload
@@ -58,6 +59,7 @@ class LiveEngines:
         self._rested_at = 0.0
         self._readings: dict[str, Reading] = {}
         self._checks: dict[str, ReplyCheck] = {}
+        self._screenings: dict[str, Screening] = {}
         self._matcher = LibraryMatcher.load(resources)
         self.library = LibraryIndex(self._matcher, [], [])
         if serving:
@@ -159,6 +161,7 @@ class LiveEngines:
         """
         self._readings.clear()
         self._checks.clear()
+        self._screenings.clear()
 
     def doctors(self, members: Sequence[Member], starter_only: bool = False) -> CandidatePool:
         ranker = self.models.doctors
@@ -195,15 +198,28 @@ class LiveEngines:
             return panel(members, starter_only=True).rank(query, workload, count)
 
     def route(self, question: Question, reading: Reading) -> dict[str, float]:
+        """Returns the departments' chances, best first. One that is not medical has none of a health question."""
         try:
-            return self.router.route(question, reading)
+            chances = self.router.route(question, reading)
         except Exception:
             log.exception("The live model could not route, so the starter did")
-            return self.models.starter_router.route(question, reading)
+            chances = self.models.starter_router.route(question, reading)
+        desks = self.models.starter_router.not_medical
+        if not 0 < len(desks) < len(chances) or not self._is_about_health(reading.text):
+            return chances
+        # The router weighs words, and "my boss" can outweigh "I can't sleep or eat".
+        medical = np.array([chance * (id not in desks) for id, chance in chances.items()])
+        return best_first(list(chances), medical / medical.sum())
 
     def score(self, question: Question) -> list[AnswerScore]:
         authors = filter(None, (self._store.members.get(answer.author) for answer in question.answers))
         return self.models.scorer.score(question, {author.id: author for author in authors}, self._read_and_keep)
+
+    def _is_about_health(self, text: str) -> bool:
+        if text not in self._screenings:
+            self._screenings = {text: self.screener.screen(text)}
+        screening = self._screenings[text]
+        return screening.is_question or screening.doubt is not None
 
     def _only(self, members: Sequence[Member]) -> Community:
         return replace(self.models.community, members=members, read=self._read_and_keep, load_history=list)
