@@ -34,7 +34,7 @@ class StarterPeerRanker:
     def rank(self, request: Request) -> list[Match]:
         cosines = self._wording.cosines(terms_of(request.question, request.reading))
         (lift,) = self._answered.lifts(self._answered.relative(cosines[None] ** 2), np.arange(len(request.eligible)))
-        similarity = self.roster.profiles @ request.reading.vector
+        similarity = (self.roster.profiles @ request.reading.vector).astype(np.float64)
         experience = ACTIVITY_WEIGHT * self._responsiveness + SENIORITY_WEIGHT * self._seniority.at(request.moment)
         scores = similarity + WORDING_WEIGHT * lift + experience - request.workload.of(self.roster.indices).penalty()
         best = list(best_indices(scores, request.eligible, request.count))
