@@ -80,7 +80,7 @@ async def test_a_carer_applies_as_a_peer_and_a_bad_date_is_asked_again(c):
 async def test_an_emergency_typed_into_the_form_gets_advice_and_can_reach_doctors(c):
     doctor, person = c.doctor(), c.sandbox.person("Hare")
     await apply(c, person, "patient or carer", ["My own"], EMERGENCY)
-    await c.press(person, newest(person, "could be an emergency"), "get help")
+    await c.press(person, newest(person, "If this is happening now"), "get help")
     assert pinged([doctor], EMERGENCY)
 
 
