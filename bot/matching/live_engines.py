@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -128,10 +129,12 @@ class LiveEngines:
 
     def refresh_library(self, store: Store, embed: bool) -> None:
         """Follows the library's entries. Unless told to `embed`, it leaves out those that have no stored vector yet."""
-        earlier = self.library
-        entries = store.library.offered()
-        if entries == earlier.entries:
+        if store.library.offered() == self.library.entries:
             return
+        # The index may be ahead of this connection, until the transaction that changed it commits.
+        with store.transaction() if embed and self._serving else nullcontext():
+            earlier = self.library
+            entries = store.library.offered()
         reader = self._resources.reader
         texts = [entry.question for entry in entries]
         if not embed:

@@ -1,3 +1,7 @@
+import asyncio
+from contextlib import closing
+
+from storage.store import Store
 from tests.bot.community import having, newest
 from tests.bot.library.entries import stock
 
@@ -58,3 +62,16 @@ async def test_questions_without_consent_make_no_subject(c):
     await ask_repeatedly(c, consent=False)
     await c.wait(days=1)
     assert not having(doctor, SUBJECTS)
+
+
+async def test_a_refresh_does_not_undo_a_change_that_has_yet_to_commit(c):
+    await stock(c)
+    engines = c.service.engines
+    with closing(Store(c.store.folder)) as other:
+        with c.store.transaction():
+            c.store.library.update(c.store.library[1], state="retired")
+            engines.refresh_library(c.store, embed=False)
+            refresh = asyncio.create_task(asyncio.to_thread(engines.refresh_library, other, embed=True))
+            await asyncio.sleep(0.3)
+        await refresh
+    assert not engines.library.entries
