@@ -18,8 +18,10 @@ COPY --from=wheel /wheel /wheel
 RUN pip install --no-deps /wheel/*.whl
 USER carerelay
 ARG HF_ENDPOINT=https://huggingface.co
-# Converting the encoder needs torch, so it is done here for both images.
+# Converting the models needs torch, so it is done here for both images.
 RUN echo '{"id": 1, "text": "Ready? 好了吗"}' | carerelay route
+ARG SPEECH_MODEL=base
+RUN python -c "from pathlib import Path; from engines.speech.model import prepare_speech_model as p; p('$SPEECH_MODEL', Path('/cache'))"
 ENTRYPOINT ["carerelay"]
 CMD ["worker"]
 

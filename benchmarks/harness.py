@@ -39,7 +39,9 @@ def enrol(sandbox: Sandbox, store: Store, name: str, **fields: Any) -> Person:
 
 
 def is_idle(sandbox: Sandbox, store: Store) -> bool:
-    return not (sandbox.pending_updates or store.inbox.next() or store.outbox.count_waiting())
+    return not (
+        sandbox.pending_updates or store.inbox.next_recording() or store.inbox.next() or store.outbox.count_waiting()
+    )
 
 
 @dataclass

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from engines.model_cache import DEFAULT_CACHE
 from engines.screening.labels import REASONS
 from engines.screening.screener import Screener
 from engines.screening.training.examples import LabelledMessage, read_corpus
-from engines.text.encoder_cache import DEFAULT_CACHE
 
 DRAWS = Path(__file__).with_name("screening_draws")
 MESSAGES = {

@@ -30,6 +30,7 @@ from bot.settings import Settings
 from bot.telegram.connection import make_bot, retry_until_connected, set_menus
 from bot.telegram.early_advice import EarlyAdvice
 from bot.telegram.intake import Intake
+from bot.telegram.listener import Listener, prepare
 from bot.telegram.polling_and_webhook import WEBHOOK_PATH, Webhook, poll
 from bot.telegram.rate_limits import Limits, RateLimiter
 from bot.telegram.sender import OutboxSender
@@ -39,6 +40,7 @@ from bot.web.workers import WorkerRoutes
 from engines.errors import CareRelayError
 from engines.records import Question
 from engines.resources import TextResources
+from engines.text.language import detect_language
 from storage.locks import exclusively
 from storage.store import Store
 
@@ -101,6 +103,7 @@ class Service:
         await retry_until_connected(bot.initialize)
         resources = self.resources or await asyncio.to_thread(self.settings.load_resources)
         self.engines = await asyncio.to_thread(self._load_engines, store, resources)
+        speech_model = await asyncio.to_thread(prepare, self.settings)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self._catalogues = Catalogues()
         console_url = str(self.settings.console_url or self.url).rstrip("/")
@@ -116,7 +119,8 @@ class Service:
         limiter = RateLimiter(self.limits)
         with contextlib.closing(runner), self._reader(ctx.bot) as reader:
             early = EarlyAdvice(bot, reader, limiter)
-            intake = Intake(bot, runner, early, activity)
+            self.listener = Listener(bot, runner, self.settings, speech_model)
+            intake = Intake(bot, runner, early, self.listener, activity)
             sender = OutboxSender(bot, runner, limiter, early, activity)
             webhook = Webhook(intake)
             url = self.settings.webhook_url
@@ -145,6 +149,7 @@ class Service:
         # So that the first emergency does not wait for anything to load.
         engines.screener.screen(WARM_UP)
         engines.route(Question(id="warm-up", text=WARM_UP), resources.reader.read(WARM_UP))
+        detect_language(WARM_UP)
         return engines
 
     def _context(self, store: Store, bot: BotInfo) -> EngineContext:

@@ -10,8 +10,10 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.runtime.network import export_network_settings
 from engines.errors import CareRelayError
+from engines.model_cache import DEFAULT_CACHE
 from engines.resources import TextResources
-from engines.text.encoder_cache import DEFAULT_CACHE, DEFAULT_ENCODER, load_encoder
+from engines.speech.model import DEFAULT_SIZE, OFF, SIZES
+from engines.text.encoder_cache import DEFAULT_ENCODER, load_encoder
 from engines.trainable import Kind
 from jobs.config import WorkerConfig
 from storage.tables.models import ENGINES
@@ -28,6 +30,14 @@ def _redis_url(url: SecretStr) -> SecretStr:
         # Its own words would quote part of a password that has a slash in it.
         raise ValueError("its port must be a number, and a password must be percent-encoded") from None
     return url
+
+
+def _speech_model(model: str) -> str:
+    if model.lower() in (OFF, *SIZES):
+        return model.lower()
+    if "/" not in model and not Path(model).is_dir():
+        raise ValueError(f"it must be {', '.join(SIZES)} or {OFF}, or a Whisper model's full name or folder")
+    return model
 
 
 class Settings(BaseSettings):
@@ -48,6 +58,7 @@ class Settings(BaseSettings):
     server_url: AnyHttpUrl | None = None
     worker_key: SecretStr | None = None
     encoder: str = DEFAULT_ENCODER
+    speech_model: Annotated[str, AfterValidator(_speech_model)] = DEFAULT_SIZE
     cache: Path = DEFAULT_CACHE
     router_model: Kind | None = None
     doctors_model: Kind | None = None

@@ -54,6 +54,13 @@ def fail(store: Store, id: int, lease: str, reason: str, now: datetime) -> None:
             announce_result(store, run)
 
 
+def give_back(store: Store, id: int, lease: str) -> None:
+    """Queues a run again, which its worker stopped through no fault of the run's."""
+    with store.transaction():
+        if run := held(store, id, lease):
+            store.runs.update(run, state="queued", lease=None, heartbeat_at=None, attempts=run.attempts - 1)
+
+
 def reclaim_silent(store: Store, now: datetime, listening_since: datetime) -> None:
     """Queues again the runs whose workers have gone quiet.
 

@@ -8,6 +8,11 @@ from typing import Self
 Run = tuple[str, Sequence[str], str]
 """A stretch of text, its styles by Telegram's names, and the address that it links to, if any."""
 
+SPOKEN = "spoken"
+"""The style of words that stand for a recording."""
+AUTOMATIC = "automatic"
+"""The style of those that a model wrote down, and that their speaker has not replaced."""
+
 
 @dataclass(frozen=True)
 class RichText:
@@ -30,10 +35,38 @@ class RichText:
                 runs += [("\n", (), ""), *(part.runs or [(part.text, (), "")])]
         return cls.of(runs[1:])
 
+    @classmethod
+    def transcript(cls, words: str, automatic: bool = True) -> Self:
+        return cls.of([(words, [SPOKEN, AUTOMATIC] if automatic else [SPOKEN], "")])
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether any of it is an automatic transcript."""
+        return has_automatic(self.runs)
+
+    def spoken_part(self) -> "RichText":
+        return RichText.join(RichText.of([run]) for run in self.runs if SPOKEN in run[1])
+
+    def with_spoken_part(self, spoken: "RichText") -> "RichText":
+        """Returns it with other words for its recording."""
+        places = [place for place, run in enumerate(self.runs) if SPOKEN in run[1]]
+        return RichText.of([*self.runs[: places[0]], *spoken.runs, *self.runs[places[-1] + 1 :]])
+
+    def as_typed(self) -> "RichText":
+        """Returns the same words, no longer tied to a recording."""
+        runs = [
+            (text, [one for one in styles if one not in (SPOKEN, AUTOMATIC)], url) for text, styles, url in self.runs
+        ]
+        return RichText.of(runs) if runs else self
+
     def quoted(self, mark: str = "") -> "RichText":
         """Returns it in quotation marks, for words that are not the sender's own."""
         inside = self.runs or [(self.text, (), "")]
         return RichText.of([(f"{mark}“", (), ""), *inside, ("”", (), "")]) if self.text else self
+
+
+def has_automatic(runs: Sequence[Run]) -> bool:
+    return any(AUTOMATIC in styles for _, styles, _ in runs)
 
 
 def _plain(runs: Sequence[Run]) -> str:

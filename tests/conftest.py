@@ -6,7 +6,9 @@ import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
+from engines.model_cache import DEFAULT_CACHE
 from engines.resources import TextResources
+from engines.speech.model import DEFAULT_SIZE, prepare_speech_model
 from engines.text.encoder_cache import load_encoder
 from storage.store import Store
 
@@ -17,8 +19,14 @@ providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture(scope="session")
-def encoder():
+def encoder(speech_model):
+    """With the speech model, so that no bot that a test starts has to fetch either."""
     return load_encoder()
+
+
+@pytest.fixture(scope="session")
+def speech_model():
+    return prepare_speech_model(DEFAULT_SIZE, DEFAULT_CACHE)
 
 
 @pytest.fixture(scope="session")

@@ -20,6 +20,7 @@ from bot.telegram.connection import make_bot
 from bot.telegram.webhook_watch import webhook_fault
 from engines.errors import CareRelayError
 from engines.screening.stage import StageFiles
+from engines.speech.model import OFF, is_sound, speech_folder
 from engines.text.encoder_cache import cached_version, is_damaged
 from jobs.queue.broker import Queue
 from jobs.schedule import HOURS
@@ -43,7 +44,7 @@ class Finding(NamedTuple):
 def examine() -> None:
     settings = load_settings()
     broken = False
-    for check in (_telegram, _libraries, _encoder, _data, _queue):
+    for check in (_telegram, _libraries, _encoder, _speech, _data, _queue):
         for verdict, subject, words in check(settings):
             print(f"{verdict:5}{subject}: {words}", flush=True)
             broken |= verdict == "FIX"
@@ -158,6 +159,20 @@ def _screening(settings: Settings) -> Finding:
         return Finding("ok", "screening", "its second opinion is prepared.")
     remedy = f"Start the bot where it can fetch {second.encoder}."
     return Finding("FIX", "screening", f"it has no second opinion, so every doubt raises an alarm. {remedy}")
+
+
+def _speech(settings: Settings) -> Iterator[Finding]:
+    folder = speech_folder(settings.speech_model, settings.cache)
+    if settings.speech_model == OFF:
+        yield Finding("note", "speech", "off, so voice notes are passed on unheard, and are not screened.")
+    elif is_sound(folder):
+        yield Finding("ok", "speech", f"{settings.speech_model}.")
+    elif folder.exists():
+        yield _damaged("speech")
+    elif _is_serving(settings):
+        yield Finding("FIX", "speech", "it has no model, so voice notes go unheard. The bot's log says why.")
+    else:
+        yield Finding("note", "speech", "not fetched yet. The first `carerelay serve` does that.")
 
 
 def _data(settings: Settings) -> Iterator[Finding]:

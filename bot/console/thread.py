@@ -15,6 +15,7 @@ from bot.moderation.question_actions import candidates
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED
 from bot.questions.messages.moderator_summary import caveat, ranked_replies, reasons
+from bot.questions.messages.question_text import question_content
 from storage.tables.replies import Reply
 from storage.tables.threads import Thread
 
@@ -37,6 +38,7 @@ def thread_page(request: ConsoleRequest) -> Page:
     return "thread", {
         "thread": thread,
         "text": question_words(store, thread),
+        "transcribed": question_content(store, thread).is_automatic,
         "asker": _asker(request, thread),
         "group": store.groups.get(thread.chat),
         "public": direct_messages.is_public(store, thread),

@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_type_hints
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from bot.conversation import moving
+from bot.conversation import moving, transcripts
 from bot.core.events import ButtonPress
 from bot.core.permissions import OUT_OF_DATE, Refusal
 from bot.emergencies import alarms, taking, verdicts
@@ -71,6 +71,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "claim": queue.claim,
     "move": moving.move,
     "out": moving.take_out,
+    "retype": transcripts.prompt_for_correction,
     "doctors": asking.send_to_doctors,
     "to-doctors": as_button(question_actions.send_to_doctors),
     "count": answering.count_as_answer,

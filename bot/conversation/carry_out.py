@@ -20,9 +20,14 @@ from bot.moderation.settings_form import PREFERENCES
 from bot.questions import answering, follow_ups, fragments
 from bot.questions.messages.card import status, title_for_asker
 from engines.screening.screener import ReplyKind, Screening
+from engines.speech.model import LONGEST_SECONDS
 from storage.tables.threads import Thread
 
 CANNOT_READ = N_("I cannot read or listen to this myself. If it is urgent, call {emergency} now.")
+UNHEARD = N_(
+    "I could not make out words in this, or it is longer than {minutes} minutes, so I am passing it on unheard. "
+    "If it is urgent, call {emergency} now."
+)
 CANNOT_PASS_ON = N_("I cannot read that or pass it on. Please use words. If it is urgent, call {emergency} now.")
 CANNOT_SEE = N_("I cannot see the message that you replied to, since it is in another chat. Please forward it to me.")
 
@@ -169,7 +174,8 @@ def _check_it_can_be_passed_on(ctx: WriteContext, incoming: IncomingMessage, int
     if incoming.unreadable and not is_carried:
         raise Refusal(CANNOT_PASS_ON)
     if incoming.media and intent in _ASKERS_WORDS:
-        ctx.messenger.reply(incoming, ctx.i18n.translate(CANNOT_READ, incoming.sender))
+        words = UNHEARD if incoming.unheard else CANNOT_READ
+        ctx.messenger.reply(incoming, ctx.i18n.translate(words, incoming.sender, minutes=LONGEST_SECONDS // 60))
     if incoming.replies_elsewhere and not incoming.quotation.text:
         ctx.messenger.reply(incoming, ctx.i18n.translate(CANNOT_SEE, incoming.sender))
 

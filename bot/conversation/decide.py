@@ -58,7 +58,7 @@ class Decision:
     also_to_doctors: bool = False
     """Words for a moderator that tell of the person's state."""
     subject: int = 0
-    """The setting or the library draft that it fills in."""
+    """The setting or the library draft that it fills in, or the recording whose transcript it corrects."""
     refusal: str = ""
 
 
@@ -76,6 +76,9 @@ def decide(s: Situation) -> Decision:
     if _answers_consent(s):
         return Decision(Intent.CONSENT)
     if decision := _by_target(s, s.target):
+        return decision
+    is_retyping = s.prompt.kind == MessageKind.TRANSCRIPT_PROMPT and not message.reply_to
+    if is_retyping and (decision := _by_target(s, s.prompt)):
         return decision
     return _in_private(s) if message.private else _in_a_group(s)
 
@@ -123,6 +126,13 @@ def _by_target(s: Situation, target: Target) -> Decision | None:
         return _asked_outright(s) if target.subject in (0, message.person) else None
     if target.kind == MessageKind.SETTING_PROMPT:
         return Decision(Intent.SETTING, subject=target.subject)
+    if target.kind == MessageKind.TRANSCRIPT_PROMPT:
+        is_typed = message.text and not (message.attached or _is_pleasantry(s))
+        return (
+            Decision(Intent.TRANSCRIPT, subject=target.subject)
+            if is_typed and target.speaker == message.person
+            else None
+        )
     if target.kind in ENTRY_PARTS:
         is_part = not _is_pleasantry(s)
         return Decision(ENTRY_PARTS[target.kind], subject=target.subject) if is_part else Decision(Intent.SMALL_TALK)
@@ -286,7 +296,8 @@ def _as_patient(s: Situation) -> Decision:
         return Decision(Intent.NEW_QUESTION, guessed=True)
     if _is_for_the_office(s) or len(s.message.content.text.encode()) > LONGEST_SMALL_TALK_BYTES:
         return Decision(Intent.OFFICE_QUESTION, guessed=True)
-    return Decision(Intent.SMALL_TALK)
+    # A question that was misheard can read like chatter.
+    return Decision(Intent.NEW_QUESTION, guessed=True) if s.message.recording else Decision(Intent.SMALL_TALK)
 
 
 def _still_being_typed(s: Situation) -> OwnQuestion | None:

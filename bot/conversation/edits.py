@@ -159,7 +159,7 @@ def _turn_away(ctx: WriteContext, incoming: IncomingMessage, screening: Screenin
     """Keeps nothing of words that were erased. If they have really been edited since, their sender is told so."""
     erased_at = ctx.store.erasure.log.time_of("telegram", incoming.person or 0)
     if erased_at and incoming.edited_at > erased_at.timestamp() and (incoming.private or screening.urgent):
-        _ = ctx.i18n.for_reader(incoming.sender)
+        _ = ctx.i18n.for_writer(incoming.text, incoming.sender)
         lines = [*(advice(ctx, screening, _) if screening.urgent else []), _(EDIT_WENT_NOWHERE)]
         ctx.messenger.reply(incoming, Message(lines))
 

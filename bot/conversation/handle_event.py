@@ -1,12 +1,14 @@
 """The one way into the use cases."""
 
+from bot.conversation import transcripts
 from bot.conversation.buttons import run_press
 from bot.conversation.carry_out import carry_out
 from bot.conversation.decide import decide
 from bot.conversation.edits import apply_edit, question_so_far
 from bot.conversation.gather_situation import find_previous, gather
 from bot.conversation.new_questions import meant_by_ask
-from bot.conversation.reply_target import Target, find_target, pending_prompt
+from bot.conversation.recordings import is_aside
+from bot.conversation.reply_target import Target, find_target
 from bot.conversation.send_results import sync_holder
 from bot.conversation.situation import Intent, Previous
 from bot.core.context import ReadContext, WriteContext
@@ -30,6 +32,8 @@ def handle(ctx: EngineContext, event: ChatEvent) -> str:
                 _handle_message(ctx, event)
             except Refusal as refusal:
                 ctx.messenger.reply(event, ctx.i18n.translate(str(refusal), event.sender))
+            if event.attached and event.attached.is_speech and not event.edited:
+                transcripts.show(ctx, event)
         case ButtonPress():
             try:
                 words = run_press(ctx, event)
@@ -47,11 +51,7 @@ def handle(ctx: EngineContext, event: ChatEvent) -> str:
 
 def is_mere_talk(ctx: ReadContext, incoming: IncomingMessage) -> bool:
     """Returns whether it has no part in any thread, so that nothing goes wrong if it is handled out of turn."""
-    if incoming.private or incoming.command or incoming.edited or incoming.unreadable:
-        return False
-    return find_target(ctx.store, incoming) == pending_prompt(ctx, incoming) == Target() and not find_previous(
-        ctx, incoming
-    )
+    return not (incoming.edited or incoming.unreadable) and is_aside(ctx, incoming)
 
 
 def _handle_message(ctx: EngineContext, incoming: IncomingMessage) -> None:
@@ -75,7 +75,11 @@ def _handle_message(ctx: EngineContext, incoming: IncomingMessage) -> None:
     target = find_target(ctx.store, incoming)
     previous = find_previous(ctx, incoming)
     screening = _screen(ctx, incoming, target, previous)
-    carry_out(ctx, incoming, screening, decide(gather(ctx, incoming, screening, target, previous)))
+    decision = decide(gather(ctx, incoming, screening, target, previous))
+    if decision.intent == Intent.TRANSCRIPT:
+        transcripts.correct(ctx, incoming, screening, decision.subject)
+    else:
+        carry_out(ctx, incoming, screening, decision)
 
 
 def _screen(ctx: EngineContext, incoming: IncomingMessage, target: Target, previous: Previous | None) -> Screening:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from bot.conversation import drafts, handled, new_questions
+from bot.conversation import drafts, handled, new_questions, transcripts
 from bot.conversation.carry_out import ENTRY_WORDS, REPLY_KINDS, carry_out
 from bot.conversation.decide import Decision
 from bot.conversation.gather_situation import reply_kind
@@ -205,6 +205,7 @@ def _unsettle(ctx: WriteContext, thread: Thread | None) -> None:
 
 def _forget_words(ctx: WriteContext, incoming: IncomingMessage) -> None:
     attachments.remove_with(ctx, incoming.chat, incoming.message)
+    transcripts.take_back(ctx, incoming.chat, incoming.message)
     doubts.take_back(ctx, incoming.chat, incoming.person or 0, incoming.text)
     handled.record(ctx, incoming, Intent.REFUSED)
 

@@ -23,6 +23,7 @@ PROMPTS = (
     MessageKind.SETTING_PROMPT,
     MessageKind.ENTRY_QUESTION_PROMPT,
     MessageKind.ENTRY_ANSWER_PROMPT,
+    MessageKind.TRANSCRIPT_PROMPT,
 )
 _ABOUT_AN_ALERT = (MessageKind.ALERT, MessageKind.REMINDER, MessageKind.NOTE_TO_OWNER, MessageKind.NOTE_TO_PERSON)
 _ABOUT_A_REPLY = (MessageKind.ANSWER, MessageKind.CORRECTION)
@@ -44,6 +45,8 @@ class Target:
     """Which way a reply goes, if the message is part of a moderator's conversation with a patient."""
     listed: Sequence[Thread] = ()
     """The questions that it names, when it is about no single one for certain."""
+    speaker: int | None = None
+    """Whose recording it is about, if it asks for a corrected transcript."""
     is_forgotten: bool = False
     """It is the bot's, and about a question that the database no longer has."""
 
@@ -78,7 +81,9 @@ def pending_prompt(ctx: ReadContext, incoming: IncomingMessage) -> Target:
         # A setting may have to be looked up.
         wait = ctx.policy.application_wait if post.kind == MessageKind.SETTING_PROMPT else ctx.policy.prompt_wait
         is_fresh = post.written_at and incoming.sent_at - post.written_at.timestamp() < wait.total_seconds()
-        is_anothers = post.kind == MessageKind.ASK_PROMPT and post.subject != incoming.person
+        is_anothers = (post.kind == MessageKind.ASK_PROMPT and post.subject != incoming.person) or (
+            post.kind == MessageKind.TRANSCRIPT_PROMPT and _of_post(ctx.store, post).speaker != incoming.person
+        )
         # A setting is asked for without being wanted, so it counts only while it is the newest message.
         is_overtaken = post.kind == MessageKind.SETTING_PROMPT and place > 0
         if post.kind in PROMPTS and is_fresh and not (is_anothers or is_overtaken):
@@ -125,6 +130,10 @@ def _of_post(store: Store, post: Post) -> Target:
             return replace(target, direction="from-moderator")
         case MessageKind.MEDIA if attachment := store.attachments.get(post.subject):
             return _of_message(store, attachment.chat, attachment.anchor, is_own_chat=False)
+        case MessageKind.TRANSCRIPT:
+            return _of_message(store, post.chat, post.subject, is_own_chat=True)
+        case MessageKind.TRANSCRIPT_PROMPT if recording := store.attachments.at(post.chat, post.subject):
+            return replace(target, speaker=recording.sender)
         case MessageKind.CONSENT if post.chat < 0:
             # It stands under the card as the newest message, so people reply to it about the question.
             about = _of_message(store, post.chat, post.reply_to, is_own_chat=True)

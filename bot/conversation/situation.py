@@ -39,6 +39,8 @@ class Intent(StrEnum):
     SETTING = "setting"
     CONSENT = "consent"
     """A yes or a no to learning, typed where a tap is needed."""
+    TRANSCRIPT = "transcript"
+    """What a recording of the sender's really says."""
     ENTRY_QUESTION = "entry-question"
     ENTRY_ANSWER = "entry-answer"
     ENTRY_ADDITION = "entry-addition"

@@ -20,6 +20,11 @@ class Media:
     seconds: float = 0
     file: str = ""
     """Telegram's lasting id of the file."""
+    download_id: str = ""
+
+    @property
+    def is_speech(self) -> bool:
+        return self.kind in ("voice", "video_note")
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,10 @@ class IncomingMessage:
     """Without its slash. `text` is then what followed it."""
     media: Media | None = None
     """What can be passed on, though not read."""
+    recording: Media | None = None
+    """A voice or video note whose words are in `text`. It goes wherever they go, and they count as typed."""
+    unheard: bool = False
+    """Its media is a recording in which the bot made out no words."""
     personal_media: Media | None = None
     """A contact, a place or a sticker, which only a direct message carries."""
     unreadable: bool = False
@@ -72,6 +81,17 @@ class IncomingMessage:
         """Its words as they are passed on. Those that the sender quoted or forwarded are marked as another's."""
         own = RichText(self.text, self.formatting)
         return RichText.join([self.quotation.quoted(), own.quoted("↪️ ") if self.forwarded else own])
+
+    @property
+    def attached(self) -> Media | None:
+        return self.media or self.recording
+
+    def with_transcript(self, spoken: RichText) -> "IncomingMessage":
+        """Returns the same message with its recording's words after any caption."""
+        if not spoken.text:
+            return replace(self, unheard=True)
+        whole = RichText.join([RichText(self.text, self.formatting), spoken])
+        return replace(self, text=whole.text, formatting=whole.runs, media=None, recording=self.media, unreadable=False)
 
     def saying(self, content: RichText) -> "IncomingMessage":
         """Returns the same message with other words."""

@@ -11,7 +11,7 @@ from bot.core.clock import Clock
 from bot.core.events import ButtonPress, IncomingMessage
 from bot.core.outgoing import Message, of_person
 from bot.core.roles import Roles
-from bot.core.translation import Translate, Translator
+from bot.core.translation import N_, Translate, Translator
 from storage.store import Store
 from storage.tables.outbox import DELETION, Body, Mention, MessageKind, Post, Priority, mention
 from storage.tables.replies import Attachment
@@ -19,6 +19,7 @@ from storage.tables.threads import Thread
 
 SECOND_TAP_WITHIN = timedelta(minutes=1)
 MOST_REPEATED = 4
+AUTOMATIC_TRANSCRIPT = N_("🎙 Automatic transcript. Doses and the names of medicines may be misheard.")
 # The kinds whose subject is itself something that can be erased.
 _SUBJECTS: dict[MessageKind, Literal["person", "alert"]] = {
     **dict.fromkeys(
@@ -96,7 +97,17 @@ class Messenger:
 
     def _put(self, post: Post, message: Message | str) -> None:
         message = Message([message]) if isinstance(message, str) else message
+        message = message.with_transcript_note(lambda: self.i18n.translate(AUTOMATIC_TRANSCRIPT, self._reader_of(post)))
         self._queue(post, message.bodies(), message.mentions())
+
+    def _reader_of(self, post: Post) -> int | None:
+        """Returns whose language a message is in. In a group, that is whoever asked or spoke."""
+        if post.chat > 0:
+            return post.chat
+        if thread := self.store.threads.get(post.thread or 0):
+            return thread.asker
+        recording = self.store.attachments.at(post.chat, post.subject)
+        return recording.sender if recording else None
 
     def _queue(self, post: Post, bodies: list[Body], mentions: Set[Mention] = frozenset()) -> None:
         # The row names its subject even once the message is deleted, so erasure must still find it.

@@ -1,10 +1,10 @@
 """What the bot says. Text is never markup here, and whatever quotes or names a person says whom."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from storage.rich_text import RichText, Run
+from storage.rich_text import RichText, Run, has_automatic
 from storage.tables.library import LibraryEntry
 from storage.tables.outbox import Body, Mention, mention
 from storage.tables.threads import Thread
@@ -79,6 +79,13 @@ class Message:
     buttons: Sequence[Sequence[Button]] = ()
     asks_for_reply: bool = False
     silent: bool = False
+
+    def with_transcript_note(self, note: Callable[[], str]) -> "Message":
+        """Returns it with a note under the last line that quotes an automatic transcript, if any does."""
+        for place, line in reversed(list(enumerate(self.lines, 1))):
+            if isinstance(line, Line) and has_automatic(line.runs):
+                return replace(self, lines=[*self.lines[:place], italic(note()), *self.lines[place:]])
+        return self
 
     def bodies(self) -> list[Body]:
         """Splits it into parts that each fit in a chat message. The last carries the buttons."""

@@ -10,6 +10,8 @@ from bot.core.translation import N_
 from engines.departments import Directory
 
 PAGE_SIZE = 24
+YES = ("yes", "on", "是", "sí", "si", "да", "вкл")
+NO = ("no", "off", "否", "нет", "выкл")
 
 
 def short_key(id: str) -> str:
@@ -33,4 +35,6 @@ def paged(choices: Sequence[Button], page: int, turn: Callable[[str, int], Butto
 
 def yes_or_no(text: str) -> bool:
     """Reads a typed yes or no. Raises ValueError for anything else."""
-    return ("no", "yes", "off", "on", "否", "是").index(text.lower()) % 2 == 1
+    if text.lower() not in (*YES, *NO):
+        raise ValueError("neither yes nor no")
+    return text.lower() in YES

@@ -10,6 +10,7 @@ from babel.messages.pofile import read_po
 from babel.support import Translations
 
 from bot.core.events import Sender
+from engines.text.language import detect_language
 from storage.store import Store
 
 Translate = Callable[[str], str]
@@ -61,6 +62,12 @@ class Translator:
 
     def for_reader(self, reader: int | Sender | None) -> Translate:
         return self.catalogues.translator(self.language_of(reader))
+
+    def for_writer(self, text: str, writer: int | Sender | None) -> Translate:
+        """Translates into the language of their own words, if the bot speaks it, whatever they have set."""
+        written = detect_language(text, self.locale_of(writer))
+        is_another = written != self.locale_of(writer) and written in self.catalogues.languages
+        return self.catalogues.translator(written) if is_another else self.for_reader(writer)
 
     def locale_of(self, reader: int | Sender | None) -> str:
         """Returns the language that the bot speaks to them, as Babel names it."""

@@ -39,7 +39,7 @@ def raise_alarm(
 
 
 def _advise(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, thread: Thread | None) -> None:
-    _ = ctx.i18n.for_reader(incoming.sender)
+    _ = ctx.i18n.for_writer(screening.conversation or incoming.text, incoming.sender)
     may_offer = thread is None and incoming.person and not ctx.store.people.is_banned(incoming.person)
     buttons = [[button(_("Also ask the doctors"), "offer")]] if may_offer else []
     ctx.messenger.send(

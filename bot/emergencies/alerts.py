@@ -47,6 +47,7 @@ def open_alert(ctx: WriteContext, incoming: IncomingMessage, screening: Screenin
         person=incoming.person,
         name=incoming.sender.name if incoming.sender else "",
         text=words,
+        transcribed=incoming.content.is_automatic,
         crisis=screening.crisis,
         reason=screening.reason,
         dangers=new_dangers(None, screening),
@@ -73,6 +74,7 @@ def extend(
         alert,
         crisis=alert.crisis or screening.crisis,
         dangers=alert.dangers + news,
+        transcribed=alert.transcribed or incoming.content.is_automatic,
         reason=", ".join(filter(None, reasons)),
         thread=alert.thread or (thread.id if thread else None),
     )

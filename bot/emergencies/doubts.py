@@ -26,7 +26,7 @@ def note(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, gen
     earlier = ctx.store.doubts.of_sender(incoming.chat, sender.id if sender else None)
     recent = [one for one in earlier if ctx.clock() - one.noted_at < GENTLE_LINE_GAP]
     if gently and incoming.private and not any(one.crisis == crisis for one in recent):
-        line = Message([gentle_line(ctx, crisis, ctx.i18n.for_reader(sender))], silent=True)
+        line = Message([gentle_line(ctx, crisis, ctx.i18n.for_writer(text, sender))], silent=True)
         ctx.messenger.send(incoming.chat, line, MessageKind.GENTLE_LINE, incoming.message, reply_to=incoming.message)
     same = (one for one in earlier if one.message == incoming.message or one.text in screening.conversation)
     listed = next(same, None)
@@ -43,6 +43,7 @@ def note(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, gen
         name=sender.name if sender else "",
         language=sender.language if sender else "",
         text=text,
+        transcribed=incoming.content.is_automatic or bool(listed and listed.transcribed),
         crisis=crisis or bool(listed and listed.crisis),
         noted_at=listed.noted_at if listed else ctx.clock(),
     )
@@ -51,7 +52,7 @@ def note(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, gen
 
 def as_message(doubt: Doubt) -> IncomingMessage:
     sender = Sender(doubt.person, doubt.name, doubt.language) if doubt.person else None
-    return IncomingMessage(doubt.chat, doubt.message, sender, doubt.text, doubt.topic)
+    return IncomingMessage(doubt.chat, doubt.message, sender, doubt.text, doubt.topic, formatting=doubt.content.runs)
 
 
 def thread_of(store: Store, doubt: Doubt) -> Thread | None:

@@ -88,7 +88,7 @@ def doubt_message(ctx: ReadContext, doubt: Doubt, thread: Thread | None, _: Tran
     lines: list[Line | str] = [
         bold(doubt_title(doubt, _) + _of_question(thread.id if thread else None, _)),
         source(ctx, doubt, _),
-        quote(doubt.text, of_person(doubt.person)),
+        quote(doubt.content, of_person(doubt.person)),
         _("Written {hours} h ago.").format(hours=hours) if hours else "",
         doubt_audience(doubt, _),
     ]
@@ -101,7 +101,7 @@ def alert_message(ctx: ReadContext, alert: Alert, moderator: int) -> Message:
     lines: list[Line | str] = [
         bold(alert_title(alert, _)),
         source(ctx, alert, _),
-        quote(alert.text, mention("alert", alert.id)),
+        quote(alert.content, mention("alert", alert.id)),
         flagged_for(alert, _),
         audience(alert, _),
         _("⚠️ No doctor is being asked until a moderator confirms the restore. See /review.")

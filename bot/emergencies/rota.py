@@ -24,9 +24,9 @@ ZONE_STEP = 15
 
 _WHOLE_DAY = "00:00-00:00"
 _DAY_GROUPS = {
-    **dict.fromkeys(["always", "daily", "every day", "everyday", "24/7", "每天"], EVERY_DAY),
-    **dict.fromkeys(["weekday", "weekdays", "工作日"], EVERY_DAY[:5]),
-    **dict.fromkeys(["weekend", "weekends", "周末"], EVERY_DAY[5:]),
+    **dict.fromkeys(["always", "daily", "every day", "everyday", "24/7", "每天", "siempre", "всегда"], EVERY_DAY),
+    **dict.fromkeys(["weekday", "weekdays", "工作日", "entre semana", "будни"], EVERY_DAY[:5]),
+    **dict.fromkeys(["weekend", "weekends", "周末", "fin de semana", "выходные"], EVERY_DAY[5:]),
 }
 _UNTIL = r"\s*(?:[-–—~至到]|to|until)\s*"
 _TIME = r"\d{1,2}(?:[:.]\d\d)?(?:\s*[ap]m(?![a-z]))?"

@@ -77,7 +77,7 @@ def respond(
 def _advise_softly(ctx: WriteContext, incoming: IncomingMessage, screening: Screening) -> None:
     """Gives advice and wakes nobody: "Heart attack" is a fair reply to "Which conditions?"."""
     if screening.urgent:
-        _ = ctx.i18n.for_reader(incoming.sender)
+        _ = ctx.i18n.for_writer(incoming.text, incoming.sender)
         lines = [_("If this is happening now:"), *advice(ctx, screening, _)]
         message = Message(lines, [[button(_("It is: get help here too"), "offer")]])
         ctx.messenger.send(incoming.chat, message, reply_to=incoming.message, priority=Priority.ADVICE)

@@ -86,7 +86,9 @@ def _take_advice_back(ctx: WriteContext, alert: Alert) -> None:
                     post, kind=MessageKind.RETRACTED_ADVICE, serial=post.id, priority=Priority.CORRECTION
                 )
                 if alert.chat < 0:
-                    ctx.messenger.rewrite(post, Message([ctx.i18n.translate(words, alert.person)], silent=True))
+                    _ = ctx.i18n.for_writer(alert.text, alert.person)
+                    notice = _(words).format(emergency=ctx.i18n.emergency_number(_))
+                    ctx.messenger.rewrite(post, Message([notice], silent=True))
 
 
 def _end_urgency(ctx: WriteContext, alert: Alert) -> None:

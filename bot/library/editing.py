@@ -47,7 +47,7 @@ def start_from_reply(ctx: WriteContext, press: ButtonPress, id: int) -> None:
     reply = permissions.visible_reply(ctx.store, id)
     if reply.sender != press.sender.id or not reply.text:
         raise Refusal(permissions.OUT_OF_DATE)
-    _go_on(ctx, press.sender.id, _draft(ctx, press.sender.id, "", reply.content, source_thread=reply.thread))
+    _go_on(ctx, press.sender.id, _draft(ctx, press.sender.id, "", reply.content.as_typed(), source_thread=reply.thread))
 
 
 def start_afresh(ctx: WriteContext, press: ButtonPress) -> None:
@@ -72,7 +72,7 @@ def take_text(ctx: WriteContext, incoming: IncomingMessage, id: int, part: Entry
     if part == "question":
         ctx.store.library.update(draft, question=" ".join(incoming.text.split()))
     else:
-        ctx.store.library.update(draft, **columns_of(RichText(incoming.text, incoming.formatting)))
+        ctx.store.library.update(draft, **columns_of(RichText(incoming.text, incoming.formatting).as_typed()))
     _go_on(ctx, incoming.chat, draft)
 
 

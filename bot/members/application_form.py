@@ -58,7 +58,15 @@ _LANGUAGES = FormField(
     N_("Languages"),
     N_("Which languages do you read? Choose, or write them with commas between."),
     lambda text, _now: parse_languages(text),
-    {"English": ["en"], "中文": ["zh"], "English + 中文": ["en", "zh"]},
+    {
+        "English": ["en"],
+        "中文": ["zh"],
+        "English + 中文": ["en", "zh"],
+        "Español": ["es"],
+        "English + Español": ["en", "es"],
+        "Русский": ["ru"],
+        "English + Русский": ["en", "ru"],
+    },
 )
 _QUIET_HOURS = FormField(
     "quiet_hours",

@@ -28,6 +28,7 @@ def explain(ctx: WriteContext, incoming: IncomingMessage) -> None:
         bold(_("What I keep")),
         _("• Your Telegram id, name and language; your questions, answers and follow-ups; any application or stage."),
         _("• Photos, files and voice stay with Telegram. I keep only which message they were in."),
+        _("• I may transcribe voice and video notes, on this server alone. The words are then treated as typed ones."),
         _("• Other talk in a group is checked for emergencies and not kept, unless it raises an alert or a doubt."),
         _("• For that check I hold your last few messages in memory for ten minutes."),
         bold(_("Who sees it")),

@@ -9,7 +9,7 @@ from bot.core.clock import zone_name
 from bot.core.pickers import yes_or_no
 from bot.core.translation import N_
 
-NOTHING = ("none", "-", "无")
+NOTHING = ("none", "-", "无", "無", "ninguno", "ninguna", "nada", "no hay", "нет")
 
 
 def _text(limit: int) -> Callable[[str], str]:

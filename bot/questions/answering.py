@@ -79,7 +79,7 @@ def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, ki
         private=incoming.private and role == "doctor" and has_private_details(ctx.store, thread),
         guessed=guessed,
         corrects=role == "doctor" and kind != "ack" and unchecked_answer(ctx.store, thread) is not None,
-        voice_seconds=incoming.media.seconds if incoming.media else 0,
+        voice_seconds=incoming.attached.seconds if incoming.attached else 0,
         sent_at=now,
         **columns_of(incoming.content),
     )

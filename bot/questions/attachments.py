@@ -10,7 +10,7 @@ SOURCE_GONE = N_("I could not pass on an attachment of #{number}, since I can no
 
 
 def keep(store: Store, incoming: IncomingMessage, anchor: int | None = None) -> None:
-    media = incoming.media
+    media = incoming.attached
     if media and incoming.sender and incoming.message and not store.attachments.at(incoming.chat, incoming.message):
         attachment = Attachment(
             sender=incoming.sender.id,

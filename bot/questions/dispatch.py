@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.core.context import WriteContext
+from bot.core.context import ReadContext, WriteContext
 from bot.core.permissions import is_on_hold, require_no_hold
 from bot.matching.candidate_pool import MatchQuery, furthest_ahead
 from bot.matching.free_helpers import MOST_PINGS_PER_THREAD, Circle, FreeHelpers, query_for
@@ -16,18 +16,21 @@ from storage.store import Store
 from storage.tables.accounts import HelperRole, Volunteer
 from storage.tables.threads import Ping, PingReason, Thread
 
+CIRCLES: tuple[Circle, ...] = ("department", "nearby")
+URGENT_CIRCLES: tuple[Circle, ...] = (*CIRCLES, "urgent", "woken")
+
 
 def dispatch(ctx: EngineContext) -> None:
     if not ctx.store.threads.any_owed_pings() or is_on_hold(ctx.store):
         return
     helpers = FreeHelpers(ctx)
     for thread in ctx.store.threads.owed_pings("doctor"):
-        _ping_doctors(ctx, helpers, thread)
+        _ping_in_turn(ctx, helpers, thread, "doctor", URGENT_CIRCLES if thread.urgent else CIRCLES)
         if thread.needs_doctor and not thread.waiting and not ctx.store.pings.open_in(thread.id, "doctor"):
             waves.report_waiting(ctx, thread, "nobody-free")
     for thread in ctx.store.threads.owed_pings("peer"):
         if thread.open_to_peers:
-            _ping_best(ctx, helpers, thread, "peer", helpers.for_thread(thread, "peer"), "experience")
+            _ping_in_turn(ctx, helpers, thread, "peer", ["urgent"])
 
 
 def send_ping(
@@ -37,11 +40,18 @@ def send_ping(
     role: HelperRole,
     reason: PingReason,
     merits: Sequence[Reason | Part] = (),
+    language_differs: bool = False,
 ) -> None:
     """Pings a helper. One whom the bot has already pinged twice gets their last ping back, without a sound."""
     require_no_hold(ctx.store)
     earlier = [ping for ping in ctx.store.pings.of_thread(thread.id) if ping.helper == helper]
-    fields: dict[str, Any] = {"role": role, "reason": reason, "merits": list(merits), "department": thread.department}
+    fields: dict[str, Any] = {
+        "role": role,
+        "reason": reason,
+        "merits": list(merits),
+        "department": thread.department,
+        "language_differs": language_differs,
+    }
     is_pestering = len(earlier) >= MOST_PINGS_PER_THREAD and reason not in ("assigned", "chosen") and not thread.urgent
     if is_pestering:
         ctx.store.pings.update(earlier[-1], state="open", sent_at=ctx.clock(), **fields)
@@ -55,11 +65,26 @@ def send_ping(
     ctx.changes.touch(thread.id)
 
 
-def _ping_doctors(ctx: EngineContext, helpers: FreeHelpers, thread: Thread) -> None:
-    circles: list[Circle] = ["department", "nearby", "urgent", "woken"] if thread.urgent else ["department", "nearby"]
-    for circle in circles:
-        if thread.doctors_owed and (free := helpers.for_thread(thread, "doctor", circle)):
-            _ping_best(ctx, helpers, thread, "doctor", free, circle)
+def _ping_in_turn(
+    ctx: EngineContext, helpers: FreeHelpers, thread: Thread, role: HelperRole, circles: Sequence[Circle]
+) -> None:
+    """Pings those who read the question's language, circle by circle, and only then those who do not."""
+    for readers in (True, False):
+        for circle in circles:
+            free = helpers.for_thread(thread, role, circle) if _owed(thread, role) else []
+            tier = [one for one in free if reads(one, thread.language) == readers]
+            if tier and (readers or thread.urgent or not _is_with_a_reader(ctx, thread, role)):
+                _ping_best(ctx, helpers, thread, role, tier, "experience" if role == "peer" else circle)
+
+
+def _owed(thread: Thread, role: HelperRole) -> int:
+    return thread.doctors_owed if role == "doctor" else thread.peers_owed
+
+
+def _is_with_a_reader(ctx: ReadContext, thread: Thread, role: HelperRole) -> bool:
+    """Returns whether somebody who reads its language has been pinged in this wave, and may yet answer."""
+    since = ctx.clock() - ctx.policy.wave_gap
+    return any(not ping.language_differs and ping.sent_at > since for ping in ctx.store.pings.open_in(thread.id, role))
 
 
 def _ping_best(
@@ -70,18 +95,16 @@ def _ping_best(
     free: Sequence[Volunteer],
     reason: PingReason,
 ) -> None:
-    """Pings as many as the thread is owed. Those who read its language come first."""
-    for readers in (True, False):
-        tier = {one.member.id: one for one in free if reads(one, thread.language) == readers}
-        if not tier or not (owed := thread.doctors_owed if role == "doctor" else thread.peers_owed):
-            continue
-        query = query_for(ctx, thread)
-        for match in ctx.engines.rank(role, [one.member for one in tier.values()], query, helpers.workload, owed):
-            chosen = tier[match.member.id]
-            is_elsewhere = reason == "department" and thread.department not in ctx.departments.of_doctor(chosen.member)
-            why: PingReason = "likely" if is_elsewhere else reason
-            send_ping(ctx, thread, chosen.person, role, why, _merits(ctx.store, match, query))
-            helpers.count_ping(chosen)
+    """Pings as many as the thread is owed."""
+    by_id = {one.member.id: one for one in free}
+    query = query_for(ctx, thread)
+    for match in ctx.engines.rank(role, [one.member for one in free], query, helpers.workload, _owed(thread, role)):
+        chosen = by_id[match.member.id]
+        is_elsewhere = reason == "department" and thread.department not in ctx.departments.of_doctor(chosen.member)
+        why: PingReason = "likely" if is_elsewhere else reason
+        merits = _merits(ctx.store, match, query)
+        send_ping(ctx, thread, chosen.person, role, why, merits, not reads(chosen, thread.language))
+        helpers.count_ping(chosen)
 
 
 def _merits(store: Store, match: Match, query: MatchQuery) -> list[Reason | Part]:

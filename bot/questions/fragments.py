@@ -1,6 +1,7 @@
 """A question that is typed as several messages is one question. Nobody waits for the last: the pings are edited."""
 
 from bot.core.events import IncomingMessage
+from bot.matching.languages import language_of_question
 from bot.matching.live_engines import EngineContext
 from bot.questions import attachments, departments
 from bot.questions.messages.question_text import first_message, later_messages
@@ -58,6 +59,7 @@ def _rewrite(ctx: EngineContext, thread: Thread, first: RichText) -> None:
     if text == question.text:
         return
     ctx.store.history.amend(thread.question, title="" if text else NO_WORDS, text=text)
+    ctx.store.threads.update(thread, language=language_of_question(text, thread.language))
     is_open_to_routing = question.department is None and thread.state == "open" and thread.needs_doctor
     is_added_to_a_long_one = len(question.text) > LONGEST_ROUTED_AGAIN and text.startswith(question.text)
     if is_open_to_routing and not (thread.urgent or is_added_to_a_long_one):

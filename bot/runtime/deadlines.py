@@ -17,6 +17,7 @@ from bot.runtime.imported_entries import follow_imported_entries
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
 REMEMBER_UPDATES = timedelta(days=2)
 KEEP_UNDELIVERED = timedelta(days=30)
+HOLD_BEHIND_A_RECORDING = timedelta(seconds=20)
 
 EVENTS = {
     "model-corrupt": N_("⚠️ {engine}: the trained model is damaged, so I am using the last good one. Send /retrain."),
@@ -46,6 +47,7 @@ def _tell_events(ctx: WriteContext) -> None:
 
 def _tidy(ctx: WriteContext) -> None:
     ctx.store.inbox.forget_handled(ctx.clock() - REMEMBER_UPDATES)
+    ctx.store.inbox.release_senders(ctx.clock() - HOLD_BEHIND_A_RECORDING)
     ctx.store.outbox.drop_failed(ctx.clock() - KEEP_UNDELIVERED)
     ctx.recent.drop_old(ctx.clock())
     ctx.store.login_tokens.drop_expired(ctx.clock())

@@ -14,6 +14,8 @@ from bot.sandbox.wire import ApiError, Json
 from bot.sandbox.world import World
 
 MAX_CALLBACK_ANSWER = 200
+MAX_DOWNLOAD_BYTES = 20 * 2**20
+FILES = "files/"
 
 
 class BotApi:
@@ -36,6 +38,7 @@ class BotApi:
             "deleteMyCommands": (parameters.GetMyCommands, self._delete_my_commands),
             "getMyCommands": (parameters.GetMyCommands, self._get_my_commands),
             "getChatMember": (parameters.GetChatMember, self._get_chat_member),
+            "getFile": (parameters.GetFile, self._get_file),
         }
 
     async def call(self, method: str, parameters: Json) -> object:
@@ -77,6 +80,17 @@ class BotApi:
 
     async def _get_my_commands(self, request: parameters.GetMyCommands) -> list[Json]:
         return [command.model_dump() for command in self._world.menus.get(request.scope, request.language_code)]
+
+    async def _get_file(self, request: parameters.GetFile) -> Json:
+        id = request.file_id
+        if (content := self._world.files.get(id)) is None:
+            raise ApiError.bad_request("invalid file_id")
+        if len(content) > MAX_DOWNLOAD_BYTES:
+            raise ApiError.bad_request("file is too big")
+        return {"file_id": id, "file_unique_id": id, "file_size": len(content), "file_path": FILES + id}
+
+    def file_at(self, path: str) -> bytes | None:
+        return self._world.files.get(path.removeprefix(FILES))
 
     async def _get_chat_member(self, request: parameters.GetChatMember) -> Json:
         chat = self._world.writable_chat(request.chat_id)

@@ -13,7 +13,17 @@ from bot.sandbox.faults import Delay, Failure, Fault, next_effect
 from bot.sandbox.wire import ApiError, Json
 
 # A form carries every other value as JSON.
-TEXT_PARAMETERS = {"callback_query_id", "caption", "language_code", "parse_mode", "secret_token", "text", "url"}
+TEXT_PARAMETERS = {
+    "callback_query_id",
+    "caption",
+    "file_id",
+    "language_code",
+    "parse_mode",
+    "secret_token",
+    "text",
+    "url",
+}
+DOWNLOAD = "download"
 
 
 @dataclass
@@ -52,6 +62,17 @@ class Endpoint:
         if delay and delay.accepted:
             await asyncio.sleep(delay.seconds)
         return web.json_response(body, status=call.status)
+
+    async def download(self, request: web.Request) -> web.Response:
+        """Serves a file that `getFile` has named. Failures and delays know this as the method `download`."""
+        if delay := next_effect(self.delays, DOWNLOAD, {}):
+            await asyncio.sleep(delay.seconds)
+        failure = next_effect(self.failures, DOWNLOAD, {})
+        content = self._api.file_at(request.match_info["path"]) if request.match_info["token"] == self._token else None
+        if failure or content is None:
+            refusal = failure.refusal() if failure else ApiError(404, "Not Found")
+            return web.json_response(refusal.as_json(), status=refusal.status)
+        return web.Response(body=content)
 
     async def _perform(self, token: str, call: Call) -> object:
         if token != self._token:

@@ -42,6 +42,10 @@ class Scope(Parameters):
     user_id: int | None = None
 
 
+class GetFile(Parameters):
+    file_id: str
+
+
 class GetUpdates(Parameters):
     offset: int = 0
     limit: int = 100

@@ -56,6 +56,13 @@ class Person(Chat):
         self._tell_bot("message", message)
         return message
 
+    def speak(
+        self, recording: bytes, seconds: int, chat: Chat | None = None, kind: str = "voice", **options: Any
+    ) -> ChatMessage:
+        """Sends a voice note, or a `video_note`, that the bot can download."""
+        options[kind] = self.world.keep_file(recording) | {"duration": seconds}
+        return self.say(None, chat, **options)
+
     def edit(self, message: ChatMessage, text: str, **fields: Any) -> None:
         """Edits its text, and any fields that are given, such as `entities` or a new `photo`."""
         if message.sender_id != self.id:

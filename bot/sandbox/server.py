@@ -36,6 +36,7 @@ class Sandbox:
         self.calls = self._endpoint.calls
         self.app = web.Application()
         self.app.router.add_route("*", "/bot{token}/{method}", self._endpoint.handle)
+        self.app.router.add_get("/file/bot{token}/{path:.+}", self._endpoint.download)
         self.app.on_response_prepare.append(self._date_response)
         self._runner: web.AppRunner | None = None
 

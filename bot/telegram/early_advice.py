@@ -141,7 +141,7 @@ def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Post | None:
     if not screening.urgent:
         return None
     ctx.settings.reload()
-    (body,) = Message(advice(ctx, screening, ctx.i18n.for_reader(incoming.sender))).bodies()
+    (body,) = Message(advice(ctx, screening, ctx.i18n.for_writer(incoming.text, incoming.sender))).bodies()
     return Post(
         chat=incoming.chat,
         kind=MessageKind.ADVICE,

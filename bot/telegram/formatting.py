@@ -65,7 +65,7 @@ def as_html(lines: Sequence[Sequence[Any]]) -> str:
 def _run_as_html(run: Run) -> str:
     text, styles, url = run
     html = escape(text, quote=False)
-    for style in styles:
+    for style in filter(_TAGS.__contains__, styles):
         html = _tagged(_TAGS[style], html)
     return f'<a href="{escape(url)}">{html}</a>' if url else html
 

@@ -9,15 +9,17 @@ from typing import Any, NamedTuple
 from telegram import Bot
 from telegram.error import BadRequest, Forbidden, TelegramError
 
+from bot.conversation import recordings, transcripts
 from bot.conversation.handle_event import apologise, handle
 from bot.core.context import ReadContext, WriteContext
-from bot.core.events import ButtonPress, IncomingMessage
+from bot.core.events import ButtonPress, ChatEvent, IncomingMessage, Media
 from bot.matching.live_engines import EngineContext
 from bot.questions import admission
 from bot.runtime.activity import LastActivity
 from bot.runtime.transactions import Signal, TransactionRunner
 from bot.telegram import flood
 from bot.telegram.early_advice import EarlyAdvice
+from bot.telegram.listener import Listener
 from bot.telegram.parsing import (
     GONE,
     chat_addressing_us,
@@ -27,6 +29,7 @@ from bot.telegram.parsing import (
     private_sender,
     sender_of,
 )
+from engines.speech.model import LONGEST_SECONDS
 from storage.tables.inbox import Received
 
 log = logging.getLogger(__name__)
@@ -35,6 +38,7 @@ log = logging.getLogger(__name__)
 MOST_STARTS = 5
 LONGEST_TOAST = 200
 SECONDS_FOR_MEMBERSHIP = 2
+SECONDS_BETWEEN_LOOKS = 2
 
 
 class NextUpdate(NamedTuple):
@@ -44,11 +48,14 @@ class NextUpdate(NamedTuple):
 
 
 class Intake:
-    def __init__(self, bot: Bot, runner: TransactionRunner, early: EarlyAdvice, activity: LastActivity) -> None:
+    def __init__(
+        self, bot: Bot, runner: TransactionRunner, early: EarlyAdvice, listener: Listener, activity: LastActivity
+    ) -> None:
         self._bot = bot
         self._runner = runner
         self._activity = activity
         self.early = early
+        self._listener = listener
         self._arrived = Signal()
 
     async def receive(self, updates: list[dict[str, Any]]) -> None:
@@ -58,25 +65,29 @@ class Intake:
 
     async def run(self) -> None:
         await self._runner.write(_count_start)
-        async with asyncio.TaskGroup() as toasts:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._listener.run(self._arrived))
             while True:
                 self._arrived.clear()
                 received, groups, flooded = await self._runner.read(_next)
                 if received is None:
-                    await self._arrived.wait()
+                    # A sender who was held behind a slow recording is released by the clock.
+                    await self._arrived.wait_up_to(SECONDS_BETWEEN_LOOKS)
                     continue
                 if flooded and await self._skim():
                     continue
                 try:
                     outsider = await self._is_outsider(received, groups) if groups else None
-                    toast = await self._runner.write(partial(_handle, received, outsider))
+                    toast = await self._runner.write(partial(_handle, received, outsider, bool(self._listener.process)))
                 except Exception:
                     log.exception("Update %d could not be handled", received.update_id)
                     await self._runner.write(partial(_give_up, received))
                 else:
                     self._activity.handled_at = self._activity.clock()
+                    if received.recording:
+                        self._listener.wanted.set()
                     if toast:
-                        toasts.create_task(self._flash(*toast))
+                        tasks.create_task(self._flash(*toast))
 
     async def _skim(self) -> bool:
         # Whatever fails here fails again when it is handled alone, and is dealt with then.
@@ -133,8 +144,16 @@ def _count_start(ctx: WriteContext) -> None:
             _give_up(received, ctx)
 
 
-def _handle(received: Received, outsider: bool | None, ctx: EngineContext) -> tuple[str, str] | None:
+def _handle(received: Received, outsider: bool | None, can_listen: bool, ctx: EngineContext) -> tuple[str, str] | None:
     event = parse_update(received.payload or {}, ctx.bot.username)
+    if event and (note := recordings.recording_in(event)) and note.media:
+        transcript = received.transcript
+        if transcript is None and can_listen and recordings.needs_transcribing(ctx.store, event, note):
+            if note.media.seconds <= LONGEST_SECONDS:
+                _wait_for_transcript(ctx, received, event, note.media)
+                return None
+            transcript = ""
+        event = recordings.with_words(ctx.store, event, note, transcript)
     if outsider is not None and isinstance(event, IncomingMessage) and event.sender:
         ctx.store.people.update(ctx.register(event.sender), outsider=outsider, membership_checked_at=ctx.clock())
     words = handle(ctx, event) if event else ""
@@ -142,6 +161,16 @@ def _handle(received: Received, outsider: bool | None, ctx: EngineContext) -> tu
     return (event.id, words) if isinstance(event, ButtonPress) else None
 
 
+def _wait_for_transcript(ctx: WriteContext, received: Received, event: ChatEvent, recording: Media) -> None:
+    is_aside = recordings.is_aside(ctx, event)
+    if isinstance(event, IncomingMessage) and event.media is recording:
+        transcripts.say_listening(ctx, event)
+    ctx.store.inbox.update(received, recording=recording.download_id, plain=is_aside, holds_sender=not is_aside)
+
+
 def _give_up(received: Received, ctx: WriteContext) -> None:
+    match received.payload:
+        case {"message": {"chat": {"id": int(chat)}, "message_id": int(message)}} if received.transcript is not None:
+            transcripts.take_back(ctx, chat, message)
     apologise(ctx, chat_addressing_us(received.payload or {}), received.update_id)
     ctx.store.inbox.mark_handled(received)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from telegram.constants import ChatMemberStatus, ChatType, MessageAttachmentType
@@ -91,8 +92,8 @@ def _media(message: MessageFields, kinds: Sequence[str]) -> Media | None:
         return None
     # A photo comes as a list of its sizes.
     file: dict[str, Any] = next(reversed(fields[kind]), {}) if isinstance(fields[kind], list) else fields[kind]
-    seconds = file.get("duration", 0) if kind == "voice" else 0
-    return Media(kind, message.media_group_id, seconds, str(file.get("file_unique_id", "")))
+    media = Media(kind, message.media_group_id, 0, str(file.get("file_unique_id", "")), str(file.get("file_id", "")))
+    return replace(media, seconds=file.get("duration", 0)) if media.is_speech else media
 
 
 def _incoming(message: MessageFields, bot_username: str, edited: bool = False) -> IncomingMessage:

@@ -17,4 +17,5 @@ def count_letters(text: str) -> int:
 
 def answer_length(answer: Answer) -> float:
     spoken = LETTERS_PER_SPOKEN_SECOND * min(answer.voice_seconds, LONGEST_SPEECH_SECONDS)
-    return math.log1p(count_letters(answer.text) + spoken)
+    # A spoken answer's text may be its transcript.
+    return math.log1p(max(count_letters(answer.text), spoken))

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from engines.errors import CareRelayError
-from jobs import leases
+from jobs import leases, memory
 from jobs.config import WorkerConfig
 from jobs.queue.broker import Queue
 from jobs.queue.child_process import ChildProcess
@@ -20,6 +20,8 @@ from storage.store import Store
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 1
+# The transcriber takes a second or more to load.
+SECONDS_BETWEEN_LOOKS = 0.2
 SECONDS_AFTER_A_FAULT = 5
 
 
@@ -44,12 +46,27 @@ class LocalLeases:
     def fail(self, run: int, lease: str, reason: str) -> None:
         leases.fail(self._store, run, lease, reason, datetime.now(UTC))
 
+    def give_back(self, run: int, lease: str) -> None:
+        leases.give_back(self._store, run, lease)
+
 
 def keep_lease_until_done(
-    child: ChildProcess, runs: RunLeases, run: int, lease: str, on_beat: Callable[[], None] = lambda: None
-) -> None:
+    child: ChildProcess,
+    runs: RunLeases,
+    run: int,
+    lease: str,
+    on_beat: Callable[[], None] = lambda: None,
+    is_in_the_way: Callable[[], bool] = lambda: False,
+) -> bool:
+    """Waits for the child. Returns False if it had to be stopped because it was in the way."""
+    beaten_at = time.monotonic()
     try:
-        while not child.ended_within(leases.HEARTBEAT_SECONDS):
+        while not child.ended_within(SECONDS_BETWEEN_LOOKS):
+            if is_in_the_way():
+                return False
+            if time.monotonic() - beaten_at < leases.HEARTBEAT_SECONDS:
+                continue
+            beaten_at = time.monotonic()
             # A server that is restarting has not given the run away.
             with suppress(Unreachable):
                 if not runs.beat(run, lease):
@@ -60,6 +77,7 @@ def keep_lease_until_done(
     if reason:
         log.warning("Run %d failed. %s", run, reason)
         runs.fail(run, lease, reason)
+    return True
 
 
 def work_for_ever(config: WorkerConfig) -> None:
@@ -87,16 +105,22 @@ class Worker:
 
     def take_one(self) -> None:
         self._show_presence()
-        run = self._queue.take()
+        run = None if self._is_in_the_way(memory.TRAINING_MB) else self._queue.take()
         if run is None:
             time.sleep(IDLE_SECONDS)
         elif lease := self._runs.claim(run):
             log.info("Starting run %d.", run)
             child = ChildProcess("fit" if self._config.queue_url else "train", self._config, run=run, lease=lease)
             try:
-                keep_lease_until_done(child, self._runs, run, lease, self._show_presence)
+                is_done = keep_lease_until_done(child, self._runs, run, lease, self._show_presence, self._is_in_the_way)
             finally:
                 self._clear_scratch()
+            if not is_done and isinstance(self._runs, LocalLeases):
+                log.info("Run %d gives way to a voice note, and will start again.", run)
+                self._runs.give_back(run, lease)
+
+    def _is_in_the_way(self, needed_mb: int = 0) -> bool:
+        return memory.must_give_way(self._config.data, needed_mb)
 
     def _show_presence(self) -> None:
         if time.monotonic() - self._noted_at >= leases.HEARTBEAT_SECONDS:

@@ -9,28 +9,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-import psutil
-
 from engines.catalogue import EngineCatalogue
 from engines.community import Community
 from engines.progress import console
 from engines.resources import TextResources
 from engines.trainable import Candidate, Example, Figures, Kind, Trainable
+from jobs.memory import free_memory_mb
 
 STARTER = Candidate("starter", "starter", 0)
 LIVE = "live"
 # About one standard error of the difference between two models' figures, times the root of the number of rows.
 NOISE = 0.3
 MOST_THREADS = 4
-CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
-
-
-def free_memory_mb() -> int:
-    free: int = psutil.virtual_memory().available
-    # In a container, psutil reports the host's memory.
-    if CONTAINER_LIMIT.exists() and (limit := CONTAINER_LIMIT.read_text().strip()).isdigit():
-        free = min(free, int(limit) - psutil.Process().memory_info().rss)
-    return free // 2**20
 
 
 def _prepare_device() -> str:

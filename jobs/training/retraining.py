@@ -9,8 +9,9 @@ from pathlib import Path
 from engines.errors import CareRelayError, Skipped
 from engines.trainable import Candidate
 from jobs.failures import cause_of
+from jobs.memory import free_memory_mb
 from jobs.training.lock import training_lock
-from jobs.training.model_selection import LIVE, STARTER, ModelSelection, free_memory_mb
+from jobs.training.model_selection import LIVE, STARTER, ModelSelection
 from jobs.training.planning import Planner, TrainingPlan
 from jobs.training.promotion import Promotion, finish_run
 from jobs.training.uploads import Upload

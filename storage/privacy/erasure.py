@@ -18,7 +18,7 @@ from storage.tables.vectors import Vectors
 
 ERASED_MARK = "🗑"
 # One body for every reader, so it is in each language.
-NOTICE: Body = {"lines": [[f"{ERASED_MARK} Erased · 已删除", "plain"]], "silent": True}
+NOTICE: Body = {"lines": [[f"{ERASED_MARK} Erased · 已删除 · Borrado · Удалено", "plain"]], "silent": True}
 
 _MAY_HAVE_MEDIA = ("replies", "follow_ups", "fragments", "direct_messages")
 _MENTIONING = "id IN (SELECT post FROM mentions WHERE source = ?1)"
@@ -93,9 +93,11 @@ class Erasure:
             "DELETE FROM outbox WHERE chat = ?1 AND kind != 'farewell' AND (kind != 'erased' OR message IS NULL)",
             person,
         )
-        # Talk that a flood put off would otherwise be stored afresh after this.
+        # Talk that a flood put off, or that waits for its transcript, would otherwise be stored afresh after this.
         self._run(
-            "UPDATE inbox SET payload = NULL, sender = NULL WHERE payload NOT NULL AND plain AND sender = ?1", person
+            """UPDATE inbox SET payload = NULL, sender = NULL, recording = NULL
+               WHERE payload NOT NULL AND (plain OR recording NOT NULL) AND sender = ?1""",
+            person,
         )
         for table, column in ROWS_OF_A_PERSON.items():
             self._run(f"DELETE FROM {table} WHERE {column} = ?1", person)

@@ -44,7 +44,7 @@ PERSONAL_COLUMNS = {
     "follow_ups": "chat text formatting",
     "fragments": "chat text formatting",
     "handled_messages": "chat sender digest words_digest",
-    "inbox": "payload sender",
+    "inbox": "payload sender recording",
     "library": "question text formatting approved_by",
     "login_tokens": "digest moderator",
     "members": """id name telegram_id departments title hospital hospital_tier profile patients_helped thanks

@@ -4,11 +4,25 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from storage.rich_text import RichText
 from storage.tables.table import Row, Table
 
 
 @dataclass(kw_only=True)
-class Alert(Row):
+class Flagged(Row):
+    """Words that screening has picked out."""
+
+    text: str
+    transcribed: bool = False
+    """Some of them are an automatic transcript."""
+
+    @property
+    def content(self) -> RichText:
+        return RichText.transcript(self.text) if self.transcribed else RichText(self.text)
+
+
+@dataclass(kw_only=True)
+class Alert(Flagged):
     """A possible emergency. While it is open, it has a moderator or a reminder."""
 
     chat: int
@@ -16,7 +30,6 @@ class Alert(Row):
     message: int | None
     person: int | None
     name: str
-    text: str
     crisis: bool
     reason: str
     remind_at: datetime | None
@@ -92,7 +105,7 @@ class Alerts(Table[Alert]):
 
 
 @dataclass(kw_only=True)
-class Doubt(Row):
+class Doubt(Flagged):
     """A message that may be urgent, though too unlikely for an alert."""
 
     chat: int
@@ -101,7 +114,6 @@ class Doubt(Row):
     person: int | None
     name: str
     language: str
-    text: str
     crisis: bool
     noted_at: datetime
 

@@ -78,6 +78,8 @@ class MessageKind(StrEnum):
     RETRACTED_ADVICE = "retracted-advice"
     GENTLE_LINE = "gentle-line"
     UNSENT_EDIT = "unsent-edit"
+    TRANSCRIPT = "transcript"
+    TRANSCRIPT_PROMPT = "transcript-prompt"
     DELETION = "deletion"
     # About a person.
     ASK_PROMPT = "ask-prompt"

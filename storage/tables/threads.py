@@ -165,6 +165,8 @@ class Ping(Row):
     merits: list[Reason | Part] = field(default_factory=list)
     """What the ranker saw in them, and where a peer is furthest ahead of the asker."""
     state: PingState = "open"
+    language_differs: bool = False
+    """They do not read the question's language, and nobody who does was free."""
 
 
 class Pings(Table[Ping]):

@@ -31,6 +31,8 @@ class Community:
 
     async def start(self, settings=None, **options):
         given = {"token": self.sandbox.token, "api_url": self.sandbox.url, "owner": self.moderator.id, "port": 0}
+        # Most tests send voice notes with no sound behind them, as any other attachment.
+        given["speech_model"] = "off"
         self.settings = Settings.only(**given | {"data": self.store.folder} | (settings or {}))
         options = (
             {"limits": UNPACED, "policy": Policy(questions_per_day=100), "resources": self.resources}
@@ -75,7 +77,12 @@ class Community:
 
     def _is_idle(self):
         store = self.store
-        return not (self.sandbox.pending_updates or store.inbox.next() or store.outbox.next_for_each_chat(self.now()))
+        return not (
+            self.sandbox.pending_updates
+            or store.inbox.next_recording()
+            or store.inbox.next()
+            or store.outbox.next_for_each_chat(self.now())
+        )
 
     async def settle(self, timeout=30):
         """Until every update is handled and everything that can be sent has been."""

@@ -4,11 +4,11 @@ import math
 import statistics
 
 from bot.core.context import ReadContext
-from bot.core.outgoing import Button, Line, Message, bold, button, italic, naming, of_question, preview
+from bot.core.outgoing import Button, Line, Message, bold, button, italic, naming, of_question, preview, quote
 from bot.core.permissions import is_on_hold
 from bot.core.pickers import short_key
 from bot.core.translation import N_, Translate
-from bot.questions.messages.question_text import MASKED, is_masked
+from bot.questions.messages.question_text import first_message, masking_notice, question_content
 from storage.store import Store
 from storage.tables.outbox import Priority
 from storage.tables.replies import FollowUp, Fragment, Reply
@@ -27,6 +27,7 @@ WAITING = {
     "nobody-free": N_("⏳ No doctor is free right now. The moderators know, and it goes to the next free doctor."),
     "unanswered": N_("⏳ No doctor has answered yet. The moderators know, and it stays in the doctors' queue."),
 }
+OTHER_LANGUAGE = N_("🌐 Too few helpers who read your language were free, so I have asked somebody who may not.")
 WAITS_NEEDED_FOR_AN_ESTIMATE = 5
 MOST_ADDITIONS_SHOWN = 3
 
@@ -43,16 +44,21 @@ def card(ctx: ReadContext, thread: Thread) -> Message:
     if thread.state != "open":
         return Message([title, status(ctx.store, thread, _)], [to_doctors if thread.state == "settled" else []])
     added, take_out = _additions(ctx.store, thread, _)
-    masked = italic(_(MASKED) if is_masked(ctx.store, thread) and not thread.office else "")
+    masked = italic("" if thread.office else masking_notice(question_content(ctx.store, thread), thread.private, _))
+    spoken = first_message(ctx.store, thread).spoken_part()
+    added = [quote(spoken, of_question(thread)), *added] if spoken.text else added
+    correcting = [correcting_button(thread.message, _)] if spoken.text and thread.message else []
+    language = _(OTHER_LANGUAGE) if _may_be_misread(ctx.store, thread) else ""
     if thread.urgent:
         # Short, so that it does not push the advice off a phone's screen.
-        lines = [bold(_call_now(ctx, thread, _)), title, status(ctx.store, thread, _), *added, masked]
-        return Message(lines, [take_out, *_buttons(ctx, thread, _)])
+        lines = [bold(_call_now(ctx, thread)), title, status(ctx.store, thread, _), language, *added, masked]
+        return Message(lines, [correcting, take_out, *_buttons(ctx, thread, _)])
     is_routed = not thread.office
     lines = [
         title,
         status(ctx.store, thread, _),
         _expectation(ctx.store, _) if thread.needs_doctor and thread.wave and not thread.waiting else "",
+        language,
         _("I am not sure of the department. Which fits best?") if thread.suggestions and is_routed else "",
         *added,
         italic(
@@ -62,7 +68,7 @@ def card(ctx: ReadContext, thread: Thread) -> Message:
         ),
         masked,
     ]
-    return Message(lines, [take_out, to_doctors, *_buttons(ctx, thread, _)])
+    return Message(lines, [correcting, take_out, to_doctors, *_buttons(ctx, thread, _)])
 
 
 def title_for_asker(ctx: ReadContext, thread: Thread, _: Translate) -> str:
@@ -70,7 +76,16 @@ def title_for_asker(ctx: ReadContext, thread: Thread, _: Translate) -> str:
     return _("Question #{number}").format(number=thread.id) if thread.urgent else heading(ctx, thread, _)
 
 
-def _call_now(ctx: ReadContext, thread: Thread, _: Translate) -> str:
+def correcting_button(recording: int, _: Translate) -> Button:
+    return button(_("✏️ Correct the transcript"), "retype", recording)
+
+
+def _may_be_misread(store: Store, thread: Thread) -> bool:
+    return any(ping.language_differs for ping in store.pings.open_in(thread.id))
+
+
+def _call_now(ctx: ReadContext, thread: Thread) -> str:
+    _ = ctx.i18n.for_writer(ctx.store.history[thread.question].text, thread.asker)
     alerts = [alert for alert in ctx.store.alerts.of_thread(thread.id) if not alert.false_alarm]
     if ctx.policy.crisis_number and alerts and all("emergency" not in alert.dangers for alert in alerts):
         words = _("💛 Call {crisis} or {emergency} now. Do not wait for answers here.")

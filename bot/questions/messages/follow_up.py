@@ -5,7 +5,7 @@ from bot.core.delivery import best_of, deliveries
 from bot.core.outgoing import Message, bold, button, italic, of_question, quote
 from bot.core.translation import N_
 from bot.questions.messages.ping import is_shown_in_ping, taken_back, where_a_reply_goes
-from bot.questions.messages.question_text import MASKED, for_helpers
+from bot.questions.messages.question_text import for_helpers, masking_notice
 from storage.store import Store
 from storage.tables.outbox import MessageKind
 from storage.tables.replies import FollowUp
@@ -35,7 +35,7 @@ def follow_up_receipt(ctx: ReadContext, added: FollowUp, thread: Thread) -> Mess
     lines = [
         _(_outcome(ctx.store, added, thread)).format(number=thread.id),
         _("Only doctors see it, and they reply here.") if added.chat > 0 > thread.chat else "",
-        _(MASKED) if for_helpers(added.content, added.chat > 0) != added.content else "",
+        masking_notice(added.content, added.chat > 0, _),
     ]
     buttons = [button(_("Take it out"), "out", thread.id, added.message)]
     if added.chat > 0:

@@ -4,6 +4,7 @@ from bot.core.context import ReadContext
 from bot.core.outgoing import Button, Line, Message, bold, button, italic, of_approver, of_person, of_question, quote
 from bot.core.pickers import short_key
 from bot.core.translation import N_, Translate
+from bot.matching.languages import language_name
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED, has_private_details, heading
 from bot.questions.messages.question_text import for_helpers, question_for_helpers
@@ -49,6 +50,7 @@ def ping_message(ctx: ReadContext, ping: Ping, thread: Thread) -> Message:
         quote(question_for_helpers(ctx.store, thread), of_question(thread)),
         *_earlier_messages(ctx.store, ping, thread, _),
         _why(ctx, ping, thread, _),
+        _language_note(ctx, ping, thread, _) if ping.language_differs else "",
         italic(where_a_reply_goes(ctx, thread, ping.helper, _)),
         italic(_("Share what helped you; leave treatment to the doctors.") if ping.role == "peer" else ""),
     ]
@@ -106,6 +108,11 @@ def _why(ctx: ReadContext, ping: Ping, thread: Thread, _: Translate) -> str:
         words = REASONS["department"] if covers else N_("Why you: you had it before it moved to {department}.")
     reason = _(words).format(department=_(ctx.departments.label(thread.department)))
     return " ".join([reason, *(_(MERITS[merit]) for merit in ping.merits[:MERITS_SHOWN])])
+
+
+def _language_note(ctx: ReadContext, ping: Ping, thread: Thread, _: Translate) -> str:
+    words = _("🌐 Its language is {language}, and nobody who reads that was free. Please pass if you cannot help.")
+    return words.format(language=language_name(thread.language, ctx.i18n.locale_of(ping.helper)))
 
 
 def _state(store: Store, ping: Ping, _: Translate) -> str:

@@ -2,13 +2,12 @@
 
 import re
 
-from bot.core.translation import N_
+from bot.core.translation import Translate
 from engines.text.masking import MASK, mask_contacts
 from storage.rich_text import RichText
 from storage.store import Store
 from storage.tables.threads import Thread
 
-MASKED = N_("I have hidden your phone number, e-mail address or record number from helpers.")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?<=[。！？，\n])")
 
 
@@ -30,7 +29,19 @@ def later_messages(store: Store, thread: Thread) -> RichText:
 def for_helpers(content: RichText, is_private: bool) -> RichText:
     """Returns an asker's words as helpers read them: without contact details, if they were said in private."""
     masked = mask_contacts(content.text) if is_private else content.text
-    return content if masked == content.text else RichText(masked)
+    if masked == content.text:
+        return content
+    return RichText.transcript(masked) if content.is_automatic else RichText(masked)
+
+
+def masking_notice(content: RichText, is_private: bool, _: Translate) -> str:
+    """Returns what an asker is told if contact details are hidden from helpers, or nothing."""
+    if for_helpers(content, is_private) == content:
+        return ""
+    spoken = content.spoken_part()
+    if for_helpers(spoken, is_private) != spoken:
+        return _("I have hidden your contact details in the transcript, but helpers can hear them in the recording.")
+    return _("I have hidden your phone number, e-mail address or record number from helpers.")
 
 
 def without_contacts(text: str) -> str:
@@ -51,10 +62,6 @@ def for_moderators(content: RichText, thread: Thread, is_private: bool) -> RichT
 
 def question_for_moderators(store: Store, thread: Thread) -> RichText:
     return for_moderators(question_content(store, thread), thread, thread.private)
-
-
-def is_masked(store: Store, thread: Thread) -> bool:
-    return thread.private and question_for_helpers(store, thread) != question_content(store, thread)
 
 
 def lines_with_contacts(store: Store, thread: Thread) -> list[str]:

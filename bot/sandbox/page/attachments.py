@@ -2,9 +2,10 @@
 
 import io
 import re
-import wave
+from contextlib import suppress
 from typing import Annotated, Literal
 
+import av
 from pydantic import Base64Bytes, BaseModel, Field, field_validator
 
 from bot.sandbox.message import ChatMessage
@@ -20,6 +21,7 @@ _SIGNATURES = {
     rb"GIF8[79]a": "image/gif",
     rb"RIFF....WEBP": "image/webp",
     rb"RIFF....WAVE": "audio/wav",
+    rb"OggS": "audio/ogg",
 }
 
 
@@ -61,11 +63,11 @@ Attachment = Annotated[Photo | Voice, Field(discriminator="kind")]
 
 
 def _seconds(content: bytes) -> int:
-    try:
-        with wave.open(io.BytesIO(content)) as recording:
-            return int(recording.getnframes() / recording.getframerate())
-    except (wave.Error, EOFError, ZeroDivisionError):
-        raise ValueError("A voice note must be a WAV recording.") from None
+    with suppress(av.FFmpegError):
+        if len(content) <= MAX_BYTES and content_type(content).startswith("audio/"):
+            with av.open(io.BytesIO(content), "r") as recording:
+                return round((recording.duration or 0) / av.time_base)
+    raise ValueError(f"A voice note must be an Ogg or WAV recording of up to {MAX_BYTES // 10**6} MB.")
 
 
 def attachment_of(message: ChatMessage) -> Json | None:

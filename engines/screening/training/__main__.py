@@ -7,6 +7,7 @@ from typing import Annotated
 import torch
 import typer
 
+from engines.model_cache import DEFAULT_CACHE
 from engines.progress import console
 from engines.screening.stage import MODEL, NGRAMS, StageFiles
 from engines.screening.training.examples import (
@@ -20,7 +21,6 @@ from engines.screening.training.examples import (
 from engines.screening.training.ngram_fitting import fit_ngrams
 from engines.screening.training.thresholds import calibrate
 from engines.screening.training.tuning import TunedStage, TuningConfig
-from engines.text.encoder_cache import DEFAULT_CACHE
 
 SEED = 0
 TUNING_CONFIGS = (

@@ -4,11 +4,12 @@ from types import SimpleNamespace
 import pytest
 
 from engines.errors import CareRelayError
+from engines.model_cache import DEFAULT_CACHE
 from engines.screening import screener as module
 from engines.screening.screener import MOST_SECOND_OPINIONS, Screener
 from engines.screening.stage import EncoderStage
 from engines.screening.training.examples import read_corpus
-from engines.text.encoder_cache import DEFAULT_CACHE, DEFAULT_ENCODER, LARGE_ENCODER
+from engines.text.encoder_cache import DEFAULT_ENCODER, LARGE_ENCODER
 
 pytestmark = pytest.mark.slow
 

@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from engines.errors import CareRelayError
+from engines.model_cache import DEFAULT_CACHE
 from engines.screening.calibration import Calibration
 from engines.screening.labels import LABELS
 from engines.screening.measurements import EVIDENCE
@@ -16,7 +17,7 @@ from engines.screening.training.examples import augment, read_corpus
 from engines.screening.training.networks import ClassifierHead, Targets
 from engines.screening.training.ngram_fitting import fit_ngrams
 from engines.screening.training.tuning import TunedStage, TuningConfig
-from engines.text.encoder_cache import DEFAULT_CACHE, cached_version
+from engines.text.encoder_cache import cached_version
 
 pytestmark = pytest.mark.slow
 

@@ -49,7 +49,7 @@ def test_serving_imports_no_training_library(screener):
     script = """
 import sys
 from engines.screening.screener import Screener
-from engines.text.encoder_cache import DEFAULT_CACHE
+from engines.model_cache import DEFAULT_CACHE
 
 assert Screener.load(DEFAULT_CACHE).screen("胸痛 and chest pain").emergency
 assert not {"torch", "gensim", "sklearn"} & set(sys.modules)

@@ -16,16 +16,7 @@ export function samplePhoto() {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
-// Three seconds of soft notes, as 8-bit WAV. The bot passes voice on without listening to it.
-export function sampleVoice() {
-  const rate = 8000;
-  const notes = [392, 440, 523, 440, 392, 330];
-  const sound = Uint8Array.from({ length: 3 * rate }, (_, at) => {
-    const beat = (2 * at) / rate;
-    return 128 + 30 * Math.sin(Math.PI * (beat % 1)) * Math.sin((2 * Math.PI * notes[Math.floor(beat)] * at) / rate);
-  });
-  const long = (...values) => Uint32Array.from(values);
-  const short = (...values) => Uint16Array.from(values);
-  const format = ["fmt ", long(16), short(1, 1), long(rate, rate), short(1, 8)];
-  return new Blob(["RIFF", long(36 + sound.length), "WAVE", ...format, "data", long(sound.length), sound]);
+// A made-up question about blood sugar, in a synthetic voice.
+export async function sampleVoice() {
+  return (await fetch(new URL("voice-note.ogg", import.meta.url))).blob();
 }
