@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from engines.arrays import Vector
 from engines.library.matcher import LibraryMatcher, Suggestion
+from engines.text.language import detect_language
 from engines.text.reading import Reading
 from engines.text.segmenter import HAN, normalise
 from storage.tables.library import LibraryEntry
@@ -33,27 +34,27 @@ class LibraryIndex:
         self._matcher = matcher
         self.entries = list(entries)
         self._vectors = np.array(vectors, np.float32)
-        scripts = np.array([_script(entry.question) for entry in entries])
-        # An answer in a script that the asker did not write in is one that they may not be able to read.
-        self._by_script = {
-            script: ([entries[at] for at in places], [entries[at].question for at in places], self._vectors[places])
-            for script in set(scripts.tolist())
-            for places in [np.flatnonzero(scripts == script).tolist()]
+        languages = np.array([_language_of_entry(entry.question) for entry in entries])
+        # An answer in a language that the asker did not write in is one that they may not be able to read.
+        self._by_language = {
+            language: ([entries[at] for at in places], [entries[at].question for at in places], self._vectors[places])
+            for language in set(languages.tolist())
+            for places in [np.flatnonzero(languages == language).tolist()]
         }
 
     def suggest(self, reading: Reading) -> list[tuple[LibraryEntry, Suggestion]]:
         """Returns the entries that ask the same, best first."""
-        if (script := _script(reading.text)) not in self._by_script:
+        if (language := _language(reading.text)) not in self._by_language:
             return []
-        entries, texts, vectors = self._by_script[script]
+        entries, texts, vectors = self._by_language[language]
         return [(entries[one.index], one) for one in self._matcher.suggest(reading, texts, vectors)]
 
     def match(self, reading: Reading) -> LibraryMatch:
         for entry, suggestion in self.suggest(reading)[:1]:
             return LibraryMatch(entry, suggestion.close, entry)
-        if (script := _script(reading.text)) not in self._by_script:
+        if (language := _language(reading.text)) not in self._by_language:
             return LibraryMatch()
-        entries, texts, vectors = self._by_script[script]
+        entries, texts, vectors = self._by_language[language]
         index = self._matcher.closest(reading, texts, vectors)
         return LibraryMatch(closest=None if index is None else entries[index])
 
@@ -75,5 +76,9 @@ class LibraryIndex:
         return [normalise(f"{entry.question} {entry.text}") for entry in self.entries]
 
 
-def _script(text: str) -> str:
-    return "han" if HAN.search(text) else "cyrillic" if _CYRILLIC.search(text) else "latin"
+def _language(text: str) -> str:
+    return detect_language(text, "zh" if HAN.search(text) else "ru" if _CYRILLIC.search(text) else "en")
+
+
+# The index is built afresh whenever one entry changes.
+_language_of_entry = lru_cache(20_000)(_language)

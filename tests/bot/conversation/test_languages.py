@@ -3,6 +3,9 @@
 import pytest
 
 from bot.matching.languages import language_of_question, parse_languages
+from bot.matching.library_index import LibraryIndex, LibraryMatch
+from engines.library.matcher import LibraryMatcher
+from storage.tables.library import LibraryEntry
 from tests.bot.community import EMERGENCY, SKIN, having, newest, pinged
 
 RUSSIAN_SKIN = "У меня экзема и зудящая сыпь на коже локтей. Какой крем поможет?"
@@ -77,3 +80,12 @@ async def test_a_peer_who_cannot_read_it_is_asked_only_when_no_other_is_free(c):
     peers = [c.peer("Badger", languages=["es"]), c.peer("Vole")]
     await c.ask()
     assert pinged(peers, SKIN) == peers[1:]
+
+
+async def test_a_library_entry_is_not_offered_in_another_language_of_the_same_script(c):
+    question = "Can I take ibuprofen together with paracetamol?"
+    entry = LibraryEntry(key="one", question=question, text="Yes, at the usual doses.", state="approved")
+    read = c.resources.reader.read
+    index = LibraryIndex(LibraryMatcher.load(c.resources), [entry], [read(question).vector])
+    assert index.match(read(question)).same is entry
+    assert index.match(read("¿Puedo tomar ibuprofeno junto con paracetamol?")) == LibraryMatch()
