@@ -18,6 +18,9 @@ from engines.departments import Directory
 from storage.store import Store
 from storage.tables.accounts import Account
 
+THREADS_AT_ONCE = 15
+"""The most that a chore or a dispatch changes in one transaction, since every message waits for it."""
+
 
 @dataclass(frozen=True)
 class BotInfo:
@@ -72,6 +75,8 @@ class WriteContext(ReadContext):
     messenger: Messenger
     changes: Changes = field(default_factory=Changes)
     recent: RecentMessages = field(default_factory=RecentMessages)
+    dispatched: set[tuple[str, int]] = field(default_factory=set)
+    """The roles and threads that a dispatch has been through, if it had to leave the rest for another transaction."""
 
     def register(self, sender: Sender) -> Account:
         """Returns the sender's account, made or refreshed. Those who only talk in a group must not get one."""

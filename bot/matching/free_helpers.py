@@ -1,7 +1,8 @@
 """Which helpers may be pinged about a question now, given caps, pauses and quiet hours."""
 
 from collections import Counter
-from functools import cache
+from collections.abc import Set
+from functools import cache, cached_property, partial
 from typing import Literal
 
 from bot.core.quiet_hours import is_quiet
@@ -11,7 +12,7 @@ from engines.departments import GENERAL
 from engines.workload import Workload
 from storage.tables.accounts import HelperRole, Volunteer
 from storage.tables.outbox import MessageKind
-from storage.tables.threads import Ping, Thread
+from storage.tables.threads import Owed, Ping, Thread
 
 Circle = Literal["department", "nearby", "urgent", "woken"]
 """Whom a question may go to.
@@ -38,10 +39,18 @@ class FreeHelpers:
         )
         # Until the next ping, so that a long queue of waiting questions does not hold up the next message.
         self._free = cache(self._find_free)
+        self._fallback = cache(partial(fallback_departments, ctx))
+
+    def within(self, thread: Thread | Owed, role: HelperRole, circle: Circle) -> list[Volunteer]:
+        """Returns those who are free for such a question, whether or not they have had this one."""
+        return self._free(role, circle, _likeliest(thread), bool(thread.urgent))
+
+    def has_a_free_peer(self) -> bool:
+        return bool(self._free("peer", "urgent", (), False))
 
     def for_thread(self, thread: Thread, role: HelperRole, circle: Circle = "urgent") -> list[Volunteer]:
         """Returns those whom the bot may ping by itself."""
-        free = self._free(role, circle, _likeliest(thread), thread.urgent)
+        free = self.within(thread, role, circle)
         spent = self._not_to_ask(thread) if free else set()
         return [volunteer for volunteer in free if volunteer.person not in spent]
 
@@ -61,16 +70,21 @@ class FreeHelpers:
         self, role: HelperRole, circle: Circle, likeliest: tuple[str, ...], ignore_caps: bool
     ) -> list[Volunteer]:
         ctx = self._ctx
-        free = [
-            one
-            for one in (self._wakeable if circle == "woken" else self._awake)
-            if one.member.role == role
-            and (ignore_caps or self.workload.open_pings[one.member.id] < (one.cap or ctx.policy.open_ping_cap))
-        ]
-        if circle in ("urgent", "woken") or not free:
+        if circle in ("urgent", "woken"):
+            return [
+                one
+                for one in (self._wakeable if circle == "woken" else self._awake)
+                if one.member.role == role
+                and (ignore_caps or self.workload.open_pings[one.member.id] < (one.cap or ctx.policy.open_ping_cap))
+            ]
+        if not (free := self._free(role, "urgent", (), ignore_caps)):
             return free
-        wanted = set(likeliest) if circle == "department" else fallback_departments(ctx, likeliest[0])
-        return [one for one in free if wanted & ctx.departments.of_doctor(one.member)]
+        wanted = set(likeliest) if circle == "department" else self._fallback(likeliest[0])
+        return [one for one in free if wanted & self._departments[one.person]]
+
+    @cached_property
+    def _departments(self) -> dict[int, Set[str]]:
+        return {one.person: self._ctx.departments.of_doctor(one.member) for one in self._awake}
 
     def _not_to_ask(self, thread: Thread) -> set[int]:
         pings = self._ctx.store.pings.of_thread(thread.id)
@@ -91,7 +105,7 @@ class FreeHelpers:
         return bool(posts) and not any(post.message or post.failed for post in posts)
 
 
-def _likeliest(thread: Thread) -> tuple[str, ...]:
+def _likeliest(thread: Thread | Owed) -> tuple[str, ...]:
     return thread.department, *thread.suggestions
 
 

@@ -1,7 +1,7 @@
 """The ways that a thread ends. Only an acceptance is a label."""
 
 from bot.core import permissions
-from bot.core.context import WriteContext
+from bot.core.context import THREADS_AT_ONCE, WriteContext
 from bot.core.events import ButtonPress
 from bot.core.outgoing import Button, Message
 from bot.core.permissions import Refusal
@@ -65,13 +65,16 @@ def withdraw(ctx: WriteContext, thread: Thread) -> None:
     ctx.changes.threads |= ctx.store.erasure.take_back_question(thread.question)
 
 
-def close_idle(ctx: WriteContext) -> None:
-    for thread in ctx.store.threads.idle_since(ctx.clock() - ctx.policy.idle_after):
+def close_idle(ctx: WriteContext) -> bool:
+    """Returns whether more may be due."""
+    threads = ctx.store.threads.idle_since(ctx.clock() - ctx.policy.idle_after, THREADS_AT_ONCE)
+    for thread in threads:
         if thread.needs_doctor and not ctx.store.replies.has_doctors_answer(thread.id):
             _ = ctx.i18n.for_reader(thread.asker)
             words = _("I am sorry: no doctor here answered #{number}. Please see a doctor if it still troubles you.")
             ctx.messenger.tell_asker(thread, words.format(number=thread.id))
         end(ctx, thread, "idle")
+    return len(threads) == THREADS_AT_ONCE
 
 
 def end(ctx: WriteContext, thread: Thread, state: Closure) -> None:

@@ -1,9 +1,9 @@
 """Finds free helpers for the pings that questions are owed, the most pressing question first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bot.core.context import ReadContext, WriteContext
+from bot.core.context import THREADS_AT_ONCE, ReadContext, WriteContext
 from bot.core.permissions import is_on_hold, require_no_hold
 from bot.matching.candidate_pool import MatchQuery, furthest_ahead
 from bot.matching.free_helpers import MOST_PINGS_PER_THREAD, Circle, FreeHelpers, query_for
@@ -14,23 +14,58 @@ from engines.helpers.seniority import Part
 from engines.ranking import Match, Reason
 from storage.store import Store
 from storage.tables.accounts import HelperRole, Volunteer
-from storage.tables.threads import Ping, PingReason, Thread
-
-CIRCLES: tuple[Circle, ...] = ("department", "nearby")
-URGENT_CIRCLES: tuple[Circle, ...] = (*CIRCLES, "urgent", "woken")
+from storage.tables.threads import Owed, Ping, PingReason, Thread
 
 
-def dispatch(ctx: EngineContext) -> None:
-    if not ctx.store.threads.any_owed_pings() or is_on_hold(ctx.store):
-        return
-    helpers = FreeHelpers(ctx)
-    for thread in ctx.store.threads.owed_pings("doctor"):
-        _ping_in_turn(ctx, helpers, thread, "doctor", URGENT_CIRCLES if thread.urgent else CIRCLES)
-        if thread.needs_doctor and not thread.waiting and not ctx.store.pings.open_in(thread.id, "doctor"):
-            waves.report_waiting(ctx, thread, "nobody-free")
-    for thread in ctx.store.threads.owed_pings("peer"):
-        if thread.open_to_peers:
-            _ping_in_turn(ctx, helpers, thread, "peer", ["urgent"])
+def dispatch(ctx: EngineContext) -> bool:
+    """Goes through the threads that are owed pings. Returns whether it has left some for the next call.
+
+    Emergencies, and the threads that this transaction has changed, are never left.
+    """
+    seen = ctx.dispatched
+    has_left_some = False
+    if ctx.store.threads.any_owed_pings() and not is_on_hold(ctx.store):
+        helpers = FreeHelpers(ctx)
+        changed = set(ctx.changes.threads)
+        room = THREADS_AT_ONCE
+        for role, owed in _worth_a_look(ctx.store, helpers):
+            if not (owed.urgent or owed.id in changed):
+                if (role, owed.id) in seen:
+                    continue
+                if not room:
+                    has_left_some = True
+                    continue
+                room -= 1
+            seen.add((role, owed.id))
+            _serve(ctx, helpers, ctx.store.threads[owed.id], role)
+    if not has_left_some:
+        seen.clear()
+    ctx.changes.dispatch_due = False
+    return has_left_some
+
+
+def _worth_a_look(store: Store, helpers: FreeHelpers) -> Iterator[tuple[HelperRole, Owed]]:
+    """Yields those that somebody is still free for, or that have to be reported as waiting."""
+    for owed in store.threads.owed_pings("doctor"):
+        if owed.is_unreported or any(helpers.within(owed, "doctor", circle) for circle in _circles(owed, "doctor")):
+            yield "doctor", owed
+    if helpers.has_a_free_peer():
+        for owed in store.threads.owed_pings("peer"):
+            if helpers.has_a_free_peer():
+                yield "peer", owed
+
+
+def _circles(thread: Thread | Owed, role: HelperRole) -> Sequence[Circle]:
+    if role == "peer":
+        return ["urgent"]
+    return ["department", "nearby", "urgent", "woken"] if thread.urgent else ["department", "nearby"]
+
+
+def _serve(ctx: EngineContext, helpers: FreeHelpers, thread: Thread, role: HelperRole) -> None:
+    if role == "doctor" or thread.open_to_peers:
+        _ping_in_turn(ctx, helpers, thread, role)
+    if role == "doctor" and thread.needs_doctor and not thread.waiting and not ctx.store.pings.open_in(thread.id, role):
+        waves.report_waiting(ctx, thread, "nobody-free")
 
 
 def send_ping(
@@ -65,12 +100,10 @@ def send_ping(
     ctx.changes.touch(thread.id)
 
 
-def _ping_in_turn(
-    ctx: EngineContext, helpers: FreeHelpers, thread: Thread, role: HelperRole, circles: Sequence[Circle]
-) -> None:
+def _ping_in_turn(ctx: EngineContext, helpers: FreeHelpers, thread: Thread, role: HelperRole) -> None:
     """Pings those who read the question's language, circle by circle, and only then those who do not."""
     for readers in (True, False):
-        for circle in circles:
+        for circle in _circles(thread, role):
             free = helpers.for_thread(thread, role, circle) if _owed(thread, role) else []
             tier = [one for one in free if reads(one, thread.language) == readers]
             if tier and (readers or thread.urgent or not _is_with_a_reader(ctx, thread, role)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from bot.core.context import WriteContext
+from bot.core.context import THREADS_AT_ONCE, WriteContext
 from bot.questions.messages.moderator_summary import send_summary
 from storage.tables.outbox import MessageKind
 from storage.tables.threads import Ping, PingState, Thread, Waiting
@@ -80,12 +80,15 @@ def replace_ping(ctx: WriteContext, ping: Ping, state: PingState) -> None:
     end_pings(ctx, [ping], state)
 
 
-def release_expired(ctx: WriteContext) -> None:
-    for ping in ctx.store.pings.open_since(ctx.clock() - ctx.policy.ping_lifetime):
+def release_expired(ctx: WriteContext) -> bool:
+    """Returns whether more may be due."""
+    pings = ctx.store.pings.open_since(ctx.clock() - ctx.policy.ping_lifetime, THREADS_AT_ONCE)
+    for ping in pings:
         if ping.role == "doctor":
             replace_ping(ctx, ping, "released")
         else:
             end_pings(ctx, [ping], "released")
+    return len(pings) == THREADS_AT_ONCE
 
 
 def report_waiting(ctx: WriteContext, thread: Thread, why: Waiting) -> None:

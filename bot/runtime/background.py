@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 
 from bot.core.clock import zone_from_name
 from bot.core.context import ReadContext, WriteContext
-from bot.matching.live_engines import LiveEngines
+from bot.matching.live_engines import EngineContext, LiveEngines
 from bot.members.privacy import erase_expired
 from bot.moderation.digests import send_digests
 from bot.runtime import problems
 from bot.runtime.clock_watch import ClockWatch
-from bot.runtime.deadlines import DEADLINES
+from bot.runtime.deadlines import DEADLINES, Chore
 from bot.runtime.transactions import TransactionRunner
 from engines.resources import TextResources
 from jobs import schedule
@@ -102,7 +102,8 @@ class BackgroundWork:
         await self._clock_watch.check()
         for chore in DEADLINES:
             try:
-                await self._runner.write(chore)
+                while await self._runner.write(partial(_do_a_batch, chore)):
+                    pass
             except Exception:
                 log.exception("The chore %s failed", chore.__name__)
         await self._runner.read(lambda ctx: ctx.store.scrub())
@@ -161,6 +162,13 @@ async def _repeat(job: Callable[[], Awaitable[None]]) -> None:
         except Exception:
             log.exception("The round of %s failed", job.__name__)
         await asyncio.sleep(SECONDS_BETWEEN_ROUNDS)
+
+
+def _do_a_batch(chore: Chore, ctx: EngineContext) -> bool:
+    has_more = bool(chore(ctx))
+    # One dispatch after the last batch does for all of them.
+    ctx.changes.dispatch_due &= not has_more
+    return has_more
 
 
 def _mark_done(name: str, ctx: WriteContext) -> None:

@@ -1,18 +1,24 @@
 """What happens because time has passed. Every deadline is in the database, so a restart misses none."""
 
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from bot.conversation import handled, moving
-from bot.core.context import WriteContext
+from bot.core.context import THREADS_AT_ONCE, WriteContext
 from bot.core.translation import N_
 from bot.emergencies import alerts, doubts
 from bot.library import editing
+from bot.matching.live_engines import EngineContext
 from bot.members import role_changes
 from bot.moderation import restore_check
 from bot.moderation.retraining import ENGINE_TITLES
 from bot.questions import answering, closing, waves
+from bot.questions.dispatch import dispatch
 from bot.runtime import problems
 from bot.runtime.imported_entries import follow_imported_entries
+
+Chore = Callable[[EngineContext], bool | None]
+"""It runs in a transaction of its own, and again for as long as it returns True."""
 
 # Telegram repeats an unconfirmed update for one day, and may reuse its id after seven.
 REMEMBER_UPDATES = timedelta(days=2)
@@ -29,11 +35,11 @@ EVENTS = {
 }
 
 
-def _send_waves(ctx: WriteContext) -> None:
-    for thread in ctx.store.threads.due_a_wave(ctx.clock()):
+def _send_waves(ctx: WriteContext) -> bool:
+    threads = ctx.store.threads.due_a_wave(ctx.clock(), THREADS_AT_ONCE)
+    for thread in threads:
         waves.advance(ctx, thread)
-    # Quiet hours and pauses end without anything being written.
-    ctx.changes.dispatch_due = True
+    return len(threads) == THREADS_AT_ONCE
 
 
 def _tell_events(ctx: WriteContext) -> None:
@@ -53,7 +59,7 @@ def _tidy(ctx: WriteContext) -> None:
     ctx.store.login_tokens.drop_expired(ctx.clock())
 
 
-DEADLINES = (
+DEADLINES: Sequence[Chore] = (
     alerts.remind_moderators,
     restore_check.catch_up,
     doubts.drop_old,
@@ -67,6 +73,8 @@ DEADLINES = (
     closing.close_idle,
     waves.release_expired,
     _send_waves,
+    # Quiet hours and pauses end without anything being written.
+    dispatch,
     _tell_events,
     _tidy,
 )

@@ -13,6 +13,7 @@ from storage.tables.replies import Delivery
 from storage.tables.table import UNCONFIRMED_RESTORE, Row, Table
 
 Body = dict[str, Any]
+MOST_CHATS_AT_ONCE = 300
 DELETION: Body = {"delete": True}
 
 Mention = NewType("Mention", str)
@@ -201,13 +202,13 @@ class Outbox(Table[Post]):
         return bool(self._first("chat = ? AND body IS NOT NULL AND failed AND kind != 'media'", chat))
 
     def next_for_each_chat(self, now: datetime) -> list[Post]:
-        """Returns each chat's next message: by priority, then new messages before edits, then in the order written."""
+        """Returns the first chats' next messages: by priority, then new ones before edits, then as written."""
         turn = "priority, message IS NOT NULL, id"
         return self._where(
             f"""id IN (SELECT first_value(id) OVER (PARTITION BY chat ORDER BY {turn}) FROM outbox
                        WHERE {_WAITING} AND coalesce(retry_at <= ?, true))""",
             now,
-            order=turn,
+            order=f"{turn} LIMIT {MOST_CHATS_AT_ONCE}",
         )
 
     def count_waiting(self) -> int:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engines.helpers.seniority import Part
 from engines.ranking import Reason
@@ -68,9 +68,18 @@ class Thread(Row):
         return self.state == "open" and self.needs_doctor and self.wave == 0
 
 
+class Owed(NamedTuple):
+    id: int
+    department: str
+    suggestions: list[str]
+    urgent: bool
+    is_unreported: bool
+    """No doctor has it, and nobody has been told so."""
+
+
+_WITH_A_DOCTOR = "EXISTS (SELECT 1 FROM pings WHERE thread = threads.id AND role = 'doctor' AND pings.state = 'open')"
 # Emergencies first. A question that no doctor has yet goes before an older one that only lacks its second.
-_TURN = """urgent DESC,
-    EXISTS (SELECT 1 FROM pings WHERE thread = threads.id AND role = 'doctor' AND pings.state = 'open'), id"""
+_TURN = f"urgent DESC, {_WITH_A_DOCTOR}, id"
 
 
 class Threads(Table[Thread]):
@@ -126,17 +135,22 @@ class Threads(Table[Thread]):
     def any_owed_pings(self) -> bool:
         return self._first("state = 'open' AND doctors_owed + peers_owed > 0") is not None
 
-    def owed_pings(self, role: HelperRole) -> list[Thread]:
-        return self._where(f"state = 'open' AND {role}s_owed > 0", order=_TURN)
+    def owed_pings(self, role: HelperRole) -> list[Owed]:
+        """Returns the threads that are owed a ping, in their turn. Of thousands, it reads little of each."""
+        rows = self._database.execute(
+            f"""SELECT id, department, suggestions, urgent, needs_doctor AND waiting IS NULL AND NOT {_WITH_A_DOCTOR}
+                FROM threads WHERE state = 'open' AND {role}s_owed > 0 ORDER BY {_TURN}"""
+        )
+        return list(map(Owed._make, rows))
 
     def needing_a_doctor(self) -> list[Thread]:
         return self._where("state = 'open' AND needs_doctor", order=_TURN)
 
-    def due_a_wave(self, now: datetime) -> list[Thread]:
-        return self._where("state = 'open' AND next_wave_at <= ?", now)
+    def due_a_wave(self, now: datetime, count: int) -> list[Thread]:
+        return self._where("state = 'open' AND next_wave_at <= ?", now, order=f"urgent DESC, id LIMIT {count:d}")
 
-    def idle_since(self, moment: datetime) -> list[Thread]:
-        return self._where("state = 'open' AND active_at <= ?", moment)
+    def idle_since(self, moment: datetime, count: int) -> list[Thread]:
+        return self._where("state = 'open' AND active_at <= ?", moment, order=f"id LIMIT {count:d}")
 
     def recent_waits(self) -> list[float]:
         """Returns the seconds from question to a doctor's first answer, in the last fifty threads that had one."""
@@ -196,5 +210,5 @@ class Pings(Table[Ping]):
     def in_open_threads(self, helper: int) -> list[Ping]:
         return self._where("helper = ? AND thread IN (SELECT id FROM threads WHERE state = 'open')", helper)
 
-    def open_since(self, moment: datetime) -> list[Ping]:
-        return self._where("state = 'open' AND sent_at <= ?", moment)
+    def open_since(self, moment: datetime, count: int) -> list[Ping]:
+        return self._where("state = 'open' AND sent_at <= ?", moment, order=f"id LIMIT {count:d}")
