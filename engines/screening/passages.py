@@ -2,18 +2,18 @@
 
 import re
 import unicodedata
-from functools import cache, cached_property
-
-from opencc import OpenCC
+from functools import cached_property
 
 from engines.screening.measurements import find_evidence
 from engines.text.ngrams import Hashes, hashed, ngrams
 from engines.text.patient import stated_age
-from engines.text.segmenter import HAN, normalise
+from engines.text.segmenter import normalise
 
 # About 200 tokens, in any script.
 PASSAGE_BYTES = 900
 MOST_EXCERPTS = 6
+# The shipped weights and thresholds were fitted with ages read in these alone.
+AGE_LANGUAGES = ("en", "zh")
 
 _APOSTROPHES = re.compile(r"(?<=[a-zA-Z])[‘ʼ´`′](?=[a-zA-Z])")
 _SENTENCE = re.compile(r".{1,200}?(?:[.!?]\s|[。！？\n]|\Z)|.{1,200}\s|.{1,200}", re.DOTALL)
@@ -36,8 +36,7 @@ class Passage:
     def normalised(self) -> str:
         """The text in lower case and simplified characters, with one kind of apostrophe."""
         # The tokenizer drops line breaks, which are all that keeps a list's items apart.
-        text = _LINE_BREAK.sub(" | ", normalise(_APOSTROPHES.sub("'", self.text)).strip())
-        return _simplifier().convert(text) if HAN.search(text) else text
+        return _LINE_BREAK.sub(" | ", normalise(_APOSTROPHES.sub("'", self.text)).strip())
 
     @cached_property
     def evidence(self) -> list[str]:
@@ -45,7 +44,7 @@ class Passage:
         if "temperature high" not in found:
             return found
         # Both ages count, since a parent may give their own. A given 0 means only "under one".
-        stated = stated_age(self.text)
+        stated = stated_age(self.text, AGE_LANGUAGES)
         ages = [age for age in (stated, self._age) if age is not None and (age or stated is None or age == stated)]
         return find_evidence(self.normalised, min(ages, default=None))
 
@@ -78,8 +77,3 @@ def excerpts(text: str) -> list[str]:
     if earlier and last.strip() and not _LIST_ITEM.search(last):
         parts.append(last)
     return list(dict.fromkeys(parts))[-MOST_EXCERPTS:]
-
-
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")

@@ -47,6 +47,13 @@ def test_segments_mixed_scripts_and_keeps_terms_whole(encoder):
 
 def test_stop_words_go_and_negations_stay():
     assert content_words(["i", "have", "no", "pain", "的", "不", "疼"]) == ["no", "pain", "不", "疼"]
+    kept = ["no", "sin", "nunca", "ni", "не", "нет", "без", "ни", "son", "soy", "hay", "mi", "once"]
+    assert content_words(["el", "está", "esta", "у", "меня", "ещё", "еще", *kept]) == kept
+
+
+def test_traditional_characters_give_the_words_of_simplified_ones(encoder):
+    words = Segmenter(encoder.folder, ["氨酚黃那敏"]).words("請問醫生，吃了氨酚黃那敏頭暈")
+    assert content_words(words) == ["吃", "氨酚黄那敏", "头晕"]
 
 
 def test_ligatures_cost_no_more_than_twice_as_many_windows_as_the_densest_writing(encoder):
