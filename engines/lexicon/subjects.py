@@ -23,42 +23,67 @@ VAGUE = """
 pain, ache, swelling, infection, inflammation, lump, bleeding, medicine, medication, prescription, dosage, side effects,
 over the counter, surgery, operation, blood test, test results, lab results, checkup, feeling unwell, hormone,
 疼痛, 炎症, 感染, 手术, 术后, 用药, 剂量, 处方, 副作用, 中药, 中医, 体检, 体检报告, 化验单, 检查报告, 检查结果,
-彩超, 抽血
+彩超, 抽血, medicamento, medicación, fármaco, dosis, efectos secundarios, receta médica, cirugía, análisis de sangre,
+analítica, chequeo, me siento mal, лекарство, препарат, дозировка, побочные эффекты, после операции, анализ крови,
+результаты анализов, обследование, гормоны
 """
 # The lexicon's files list terms without linking them. Each group here is reported as its first term. Model-written.
 SYNONYMS = """
-diabetes, diabetic, 糖尿病; type 1 diabetes, t1d; type 2 diabetes, t2d; prediabetes, prediabetic;
-gestational diabetes, 妊娠糖尿病; ketoacidosis, dka; hypoglycemia, low blood sugar, hypos, 低血糖;
+diabetes, diabetic, 糖尿病, diabético, диабет, сахарный диабет, диабетик;
+type 1 diabetes, t1d, diabetes tipo 1, диабет 1 типа; type 2 diabetes, t2d, diabetes tipo 2, диабет 2 типа;
+prediabetes, prediabetic; gestational diabetes, 妊娠糖尿病; ketoacidosis, dka;
+hypoglycemia, low blood sugar, hypos, 低血糖, hipoglucemia, гипогликемия;
 hyperglycemia, high blood sugar, sugar is high, sugars are high, 高血糖, 血糖高; hba1c, a1c, 糖化;
-blood sugar, blood glucose, glucose, sugar level, 血糖; insulin, 胰岛素; insulin pump, 胰岛素泵; metformin, 二甲双胍;
-hypothyroidism, hypothyroid, underactive thyroid, 甲减, 甲低; hyperthyroidism, hyperthyroid, overactive thyroid, 甲亢;
-thyroid, 甲状腺; thyroid nodule, 甲状腺结节; goiter, goitre, 甲状腺肿; osteoporosis, 骨质疏松;
-levothyroxine, synthroid, thyroxine, 优甲乐, 左甲状腺素; semaglutide, ozempic, 司美格鲁肽;
-paracetamol, acetaminophen, tylenol, 对乙酰氨基酚, 扑热息痛; ibuprofen, advil, motrin, 布洛芬, 芬必得;
-aspirin, 阿司匹林; painkiller, pain killer, 止痛药, 止疼药; antibiotic, antibiotics, 抗生素;
-flu, influenza, 流感; common cold, 感冒; fever, feverish, high temperature, 发烧, 发热; cough, coughing, 咳嗽;
-fatigue, tiredness, exhaustion, always tired, tired all the time, no energy, 乏力, 疲劳, 疲倦;
-high blood pressure, hypertension, 高血压, 血压高; low blood pressure, hypotension, 低血压; blood pressure, 血压;
-heart attack, myocardial infarction, 心梗, 心肌梗死; atrial fibrillation, afib, 房颤; heart failure, 心衰;
-palpitations, 心悸, 心慌; chest pain, 胸痛; ecg, ekg, 心电图; asthma, 哮喘; pneumonia, 肺炎; bronchitis, 支气管炎;
+blood sugar, blood glucose, glucose, sugar level, 血糖, glucemia, глюкоза; insulin, 胰岛素, инсулин;
+insulin pump, 胰岛素泵; metformin, 二甲双胍, метформин;
+hypothyroidism, hypothyroid, underactive thyroid, 甲减, 甲低, hipotiroidismo, гипотиреоз;
+hyperthyroidism, hyperthyroid, overactive thyroid, 甲亢, hipertiroidismo, гипертиреоз;
+thyroid, 甲状腺, tiroides, щитовидка, щитовидная железа; thyroid nodule, 甲状腺结节; goiter, goitre, 甲状腺肿;
+osteoporosis, 骨质疏松; levothyroxine, synthroid, thyroxine, 优甲乐, 左甲状腺素, levotiroxina, eutirox, эутирокс;
+semaglutide, ozempic, 司美格鲁肽; paracetamol, acetaminophen, tylenol, 对乙酰氨基酚, 扑热息痛, парацетамол;
+ibuprofen, advil, motrin, 布洛芬, 芬必得, ибупрофен, нурофен; aspirin, 阿司匹林;
+painkiller, pain killer, 止痛药, 止疼药; antibiotic, antibiotics, 抗生素, антибиотик;
+flu, influenza, 流感, gripe, грипп; common cold, 感冒, resfriado, простуда, орви;
+fever, feverish, high temperature, 发烧, 发热, fiebre, высокая температура;
+cough, coughing, 咳嗽, tos, toser, toso, tose, tosiendo, кашель;
+fatigue, tiredness, exhaustion, always tired, tired all the time, no energy, 乏力, 疲劳, 疲倦, cansancio, усталость;
+high blood pressure, hypertension, 高血压, 血压高, hipertensión, presión alta, tensión alta, гипертония,
+высокое давление;
+low blood pressure, hypotension, 低血压; blood pressure, 血压;
+heart attack, myocardial infarction, 心梗, 心肌梗死, infarto, инфаркт; atrial fibrillation, afib, 房颤;
+heart failure, 心衰; palpitations, 心悸, 心慌; chest pain, 胸痛; ecg, ekg, 心电图; asthma, 哮喘, asma, астма;
+pneumonia, 肺炎, neumonía, пневмония; bronchitis, 支气管炎;
 shortness of breath, short of breath, breathless, 气短, 呼吸困难; tuberculosis, 结核;
-acid reflux, reflux, gerd, heartburn, 反酸, 烧心; diarrhea, 腹泻, 拉肚子; constipation, constipated, 便秘;
-nausea, nauseous, nauseated, 恶心; vomiting, vomit, throwing up, 呕吐; hemorrhoids, piles, 痔疮; gastritis, 胃炎;
+acid reflux, reflux, gerd, heartburn, 反酸, 烧心, reflujo, acidez, изжога;
+diarrhea, 腹泻, 拉肚子, diarrea, понос, диарея; constipation, constipated, 便秘, estreñimiento, estrenimiento, запор;
+nausea, nauseous, nauseated, 恶心, тошнота, тошнит; vomiting, vomit, throwing up, 呕吐, рвота;
+hemorrhoids, piles, 痔疮; gastritis, 胃炎;
 abdominal pain, belly pain, tummy ache, stomach pain, stomach ache, 腹痛, 肚子疼, 肚子痛, 胃痛, 胃疼;
 ibs, irritable bowel, irritable bowel syndrome; gallstones, 胆结石; kidney stones, 肾结石; hepatitis b, hep b, 乙肝;
 uti, urinary tract infection, urine infection, 尿路感染; erectile dysfunction, impotence, 阳痿;
-premature ejaculation, 早泄; prostatitis, 前列腺炎; headache, head ache, head pain, 头痛, 头疼; migraine, 偏头痛;
-dizziness, dizzy, 头晕; epilepsy, epileptic, 癫痫; stroke, 中风; depression, depressed, 抑郁症, 抑郁;
-anxiety, anxious, 焦虑症, 焦虑; insomnia, can't sleep, 失眠, 睡不着; acne, pimples, 痤疮, 痘痘, 青春痘; eczema, 湿疹;
-psoriasis, 银屑病, 牛皮癣; hives, urticaria, 荨麻疹; itching, itchy, itch, 瘙痒; rash, 皮疹; hair loss, 脱发, 掉头发;
-allergy, allergic, 过敏; arthritis, 关节炎; gout, 痛风; back pain, backache; toothache, tooth ache, tooth pain,
-牙痛, 牙疼;
-wisdom tooth, wisdom teeth, 智齿; tooth, teeth, 牙齿; sore throat, throat pain, 咽痛, 嗓子疼, 喉咙痛; tinnitus, 耳鸣;
-earache, ear ache, ear pain; sinusitis, sinus infection, 鼻窦炎; pregnancy, pregnant, 怀孕, 妊娠; miscarriage, 流产;
-menstruation, menstrual, 月经, 例假, 大姨妈; birth control, contraception, 避孕; menopause, 更年期;
-pcos, polycystic ovary syndrome, 多囊卵巢; cancer, 癌症; breast cancer, 乳腺癌; lung cancer, 肺癌;
-chemotherapy, chemo, 化疗; radiotherapy, radiation therapy, 放疗; anemia, anemic, 贫血; leukemia, 白血病;
-std, sti, 性病; vaccine, vaccination; mri, 核磁, 磁共振; x-ray, xray
+premature ejaculation, 早泄; prostatitis, 前列腺炎;
+headache, head ache, head pain, 头痛, 头疼, dolor de cabeza, me duele la cabeza, головная боль, болит голова,
+голова болит;
+migraine, 偏头痛, migraña, мигрень; dizziness, dizzy, 头晕, mareo, головокружение; epilepsy, epileptic, 癫痫;
+stroke, 中风, ictus, инсульт; depression, depressed, 抑郁症, 抑郁, depresión, депрессия;
+anxiety, anxious, 焦虑症, 焦虑, ansiedad, тревога; insomnia, can't sleep, 失眠, 睡不着, insomnio, бессонница;
+acne, pimples, 痤疮, 痘痘, 青春痘; eczema, 湿疹, eccema, экзема; psoriasis, 银屑病, 牛皮癣; hives, urticaria, 荨麻疹;
+itching, itchy, itch, 瘙痒; rash, 皮疹, sarpullido, сыпь; hair loss, 脱发, 掉头发;
+allergy, allergic, 过敏, alergia, аллергия; arthritis, 关节炎, artritis, артрит;
+gout, 痛风, ataque de gota, tengo gota, tiene gota, la gota, подагра;
+back pain, backache, dolor de espalda, боль в спине;
+toothache, tooth ache, tooth pain, 牙痛, 牙疼, dolor de muelas, зубная боль, болит зуб;
+wisdom tooth, wisdom teeth, 智齿; tooth, teeth, 牙齿;
+sore throat, throat pain, 咽痛, 嗓子疼, 喉咙痛, dolor de garganta, боль в горле; tinnitus, 耳鸣;
+earache, ear ache, ear pain; sinusitis, sinus infection, 鼻窦炎;
+pregnancy, pregnant, 怀孕, 妊娠, embarazo, беременность; miscarriage, 流产;
+menstruation, menstrual, 月经, 例假, 大姨妈, menstruación, la regla, mi regla, месячные, менструация;
+birth control, contraception, 避孕; menopause, 更年期; pcos, polycystic ovary syndrome, 多囊卵巢; cancer, 癌症, рак;
+breast cancer, 乳腺癌, cáncer de mama, рак груди, рак молочной железы; lung cancer, 肺癌;
+chemotherapy, chemo, 化疗, quimioterapia, quimio, химиотерапия, химия;
+radiotherapy, radiation therapy, 放疗, radioterapia, лучевая терапия; anemia, anemic, 贫血, анемия; leukemia, 白血病;
+std, sti, 性病; vaccine, vaccination, vacuna, прививка; mri, 核磁, 磁共振; x-ray, xray; riñón, rinon; отит, отита;
+ринит, ринита; локоть, локте; ногти, ноготь; шов, швы; ухо, уши
 """
 
 

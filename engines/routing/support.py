@@ -28,6 +28,17 @@ CLINICAL_WORDS = TermFinder(
         "门诊",
         "医生",
         "护士",
+        "clínica",
+        "médico",
+        "enfermería",
+        "farmacia",
+        "salud",
+        "клиника",
+        "врач",
+        "медсестра",
+        "аптека",
+        "здоровье",
+        "медицинский",
     )
 )
 """In a name, these speak for a medical department without saying which."""

@@ -2,8 +2,9 @@ import pytest
 
 from engines.errors import CareRelayError
 from engines.lexicon import load_lexicon
-from engines.lexicon.lexicon import BUILT_IN
+from engines.lexicon.lexicon import BUILT_IN, support_lexicon
 
+LANGUAGES = ("en", "zh", "es", "ru")
 LEXICON = load_lexicon()
 
 
@@ -13,13 +14,27 @@ def test_lists_the_built_in_departments_in_order():
 
 
 @pytest.mark.parametrize("entry", LEXICON.entries, ids=lambda entry: entry.id)
-def test_every_department_is_described_in_both_languages(entry):
+def test_every_department_is_described_in_every_language(entry):
     assert entry.name and entry.description
     assert set(entry.near) <= set(BUILT_IN) - {entry.id}
-    for language in ("en", "zh"):
+    for language in LANGUAGES:
         words = entry.languages[language]
         assert words.conditions and words.symptoms and words.tests and words.drugs and words.lay
-        assert len(words.examples) >= 5
+    assert len(entry.languages["en"].examples) >= 5 and len(entry.languages["zh"].examples) >= 5
+
+
+@pytest.mark.parametrize("entry", support_lexicon().entries, ids=lambda entry: entry.id)
+def test_every_support_topic_has_terms_in_every_language(entry):
+    assert all(entry.languages[language].lay for language in LANGUAGES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["pie, sin, mama, sal, real, once, got, man, car, papers, alcohol", "soy tan mayor, son las dos, срок, двое"],
+)
+def test_everyday_words_are_not_another_languages_terms(text):
+    terms = {term for entry in LEXICON.entries if entry.id != "general" for _, term in entry.terms()}
+    assert not {LEXICON.finder.keys[term] for term in terms} & set(LEXICON.finder.find(text))
 
 
 def test_mentions_are_medical_terms_once_each():

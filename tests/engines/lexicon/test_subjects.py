@@ -26,6 +26,10 @@ def recurring(*groups, askers=None, **options):
         ("My thyroid is fine, but is METFORMIN right for diabetes?", ["diabetes", "metformin", "thyroid"]),
         ("Tylenol, acetaminophen or 扑热息痛?", ["paracetamol"]),
         ("糖尿病能吃二甲双胍吗", ["diabetes", "metformin"]),
+        ("糖尿病能吃二甲雙胍嗎", ["diabetes", "metformin"]),
+        ("Soy diabetica y tomo metformina", ["diabetes", "metformin"]),
+        ("Tengo orzuelos en los parpados", ["orzuelo", "párpado"]),
+        ("Чем лечиться при гайморите после отита?", ["гайморит", "отит"]),
         ("Which medicine for my thyroid?", ["thyroid", "medicine"]),
         ("Aspirin, or insulin? I mean insulin", ["insulin", "aspirin"]),
         ("Ana Lopez came back from Leeds", []),
@@ -37,8 +41,8 @@ def test_subjects_are_canonical_terms_most_telling_first(text, expected):
 
 
 def test_an_operators_terms_are_subjects(tmp_path):
-    (tmp_path / "endocrinology.toml").write_text('[es]\nconditions = "hipotiroidismo"')
-    assert subjects_of(load_lexicon(tmp_path), "Tengo HIPOTIROIDISMO") == ["hipotiroidismo"]
+    (tmp_path / "endocrinology.toml").write_text('[es]\nconditions = "tirotoxicosis"')
+    assert subjects_of(load_lexicon(tmp_path), "Tengo TIROTOXICOSIS") == ["tirotoxicosis"]
 
 
 def test_each_synonym_is_a_medical_term_of_the_lexicon_in_one_group():

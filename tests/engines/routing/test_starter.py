@@ -36,6 +36,9 @@ def best(probabilities):
         ("胃里反酸烧心两个星期了", "gastroenterology"),
         ("Tengo la piel seca con manchas rojas que me pican mucho", "dermatology"),
         ("У меня сильно болит зуб", "dental"),
+        ("me salieron orzuelos en los parpados", "ophthalmology"),
+        ("Чем лечиться при гайморите?", "ent"),
+        ("攝護腺肥大，頻尿", "urology"),
         ("Ich sehe auf dem linken Auge verschwommen", "ophthalmology"),
         ("Je suis enceinte et j'ai des saignements", "gynaecology"),
     ],
@@ -53,6 +56,8 @@ def test_routes_with_no_history(route, text, department):
         ("My 3 year old has a cough that won't go away", {"age": 34}, "paediatrics"),
         ("My son is 40 and has a cough that won't go away", {}, "respiratory"),
         ("宝宝八个月，一直咳嗽", {}, "paediatrics"),
+        ("Mi hija de 2 años no para de toser", {}, "paediatrics"),
+        ("Сыну 40 лет, не проходит кашель", {}, "respiratory"),
         ("Itching and discharge in my private parts", {"gender": "female"}, "gynaecology"),
     ],
 )
@@ -108,6 +113,20 @@ def test_an_operators_file_describes_a_department(route, reader, tmp_path):
     assert best(route("How do I get a blue badge?", router)) == "desk-b"
     assert best(route("I get angina on the stairs", router)) == "cardiology"
     assert best(route("An itchy rash on my arm", router)) == "general"
+
+
+@pytest.mark.parametrize(
+    ("names", "questions"),
+    [
+        (["Corazón", "Niños", "Ayudas económicas"], ["Tengo arritmias", "Mi bebé vomita", "¿Hay algún subsidio?"]),
+        (["Кардиолог", "Детский врач", "Льготы"], ["У меня аритмия", "У грудничка рвота", "Как получить пособие?"]),
+    ],
+    ids=["es", "ru"],
+)
+def test_departments_may_have_spanish_or_russian_names(route, lexicon, reader, names, questions):
+    router = StarterRouter([Department(id=name) for name in names], lexicon, reader)
+    assert [best(route(text, router)) for text in questions] == names
+    assert router.not_medical == names[-1:]
 
 
 def test_nearest_departments(starter):
