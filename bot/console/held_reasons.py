@@ -2,14 +2,8 @@
 
 from functools import partial
 
-from bot.core.translation import N_
-from bot.matching.live_engines import EngineContext
-from bot.questions.harm_check import why_held
+from bot.questions.harm_check import held_reason
 from bot.runtime.transactions import TransactionRunner
-
-
-def held_reason(text: str, ctx: EngineContext) -> str:
-    return why_held(ctx, text) or N_("Its author has had another answer held.")
 
 
 class HeldReasons:

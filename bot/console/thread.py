@@ -3,7 +3,6 @@
 from typing import Any
 
 from bot.console.conversation import with_receipts
-from bot.console.held_reasons import held_reason
 from bot.console.log import entries
 from bot.console.masking import follow_up_words, question_words
 from bot.console.request import ConsoleRequest, Page
@@ -12,6 +11,7 @@ from bot.emergencies import messages
 from bot.moderation import direct_messages
 from bot.moderation.chat_review import describe
 from bot.moderation.question_actions import candidates
+from bot.questions.harm_check import held_reason
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.card import CLOSED
 from bot.questions.messages.moderator_summary import caveat, ranked_replies, reasons

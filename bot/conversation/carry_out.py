@@ -173,7 +173,7 @@ def _check_it_can_be_passed_on(ctx: WriteContext, incoming: IncomingMessage, int
     is_carried = incoming.media or (incoming.personal_media and intent in _DIRECT)
     if incoming.unreadable and not is_carried:
         raise Refusal(CANNOT_PASS_ON)
-    if incoming.media and intent in _ASKERS_WORDS:
+    if incoming.media and (intent in _ASKERS_WORDS or (incoming.unheard and intent == Intent.TO_MODERATOR)):
         words = UNHEARD if incoming.unheard else CANNOT_READ
         ctx.messenger.reply(incoming, ctx.i18n.translate(words, incoming.sender, minutes=LONGEST_SECONDS // 60))
     if incoming.replies_elsewhere and not incoming.quotation.text:

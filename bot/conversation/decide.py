@@ -77,7 +77,7 @@ def decide(s: Situation) -> Decision:
         return Decision(Intent.CONSENT)
     if decision := _by_target(s, s.target):
         return decision
-    is_retyping = s.prompt.kind == MessageKind.TRANSCRIPT_PROMPT and not message.reply_to
+    is_retyping = s.prompt.kind == MessageKind.TRANSCRIPT_PROMPT and message.private and not message.reply_to
     if is_retyping and (decision := _by_target(s, s.prompt)):
         return decision
     return _in_private(s) if message.private else _in_a_group(s)

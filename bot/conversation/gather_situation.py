@@ -24,8 +24,8 @@ MOST_EARLIER_MESSAGES = 5
 QUESTION_MARKS = ("?", "？")
 LONGEST_REMARK_BYTES = 200
 LONGEST_COMPARED = 600
-# These go to nobody, and so do not interrupt a run of messages.
-_ASIDES = (Intent.SMALL_TALK, Intent.GROUP_TALK, Intent.STATUS)
+# These are no new message to anybody, and so do not interrupt a run of messages.
+_ASIDES = (Intent.SMALL_TALK, Intent.GROUP_TALK, Intent.STATUS, Intent.TRANSCRIPT)
 
 
 def gather(

@@ -81,11 +81,9 @@ def pending_prompt(ctx: ReadContext, incoming: IncomingMessage) -> Target:
         # A setting may have to be looked up.
         wait = ctx.policy.application_wait if post.kind == MessageKind.SETTING_PROMPT else ctx.policy.prompt_wait
         is_fresh = post.written_at and incoming.sent_at - post.written_at.timestamp() < wait.total_seconds()
-        is_anothers = (post.kind == MessageKind.ASK_PROMPT and post.subject != incoming.person) or (
-            post.kind == MessageKind.TRANSCRIPT_PROMPT and _of_post(ctx.store, post).speaker != incoming.person
-        )
-        # A setting is asked for without being wanted, so it counts only while it is the newest message.
-        is_overtaken = post.kind == MessageKind.SETTING_PROMPT and place > 0
+        is_anothers = post.kind == MessageKind.ASK_PROMPT and post.subject != incoming.person
+        # These are often left unanswered, so they count only while they are the newest message.
+        is_overtaken = post.kind in (MessageKind.SETTING_PROMPT, MessageKind.TRANSCRIPT_PROMPT) and place > 0
         if post.kind in PROMPTS and is_fresh and not (is_anothers or is_overtaken):
             return _of_post(ctx.store, post)
     return Target()

@@ -1,6 +1,8 @@
 """A speaker sees what the bot has heard, and can correct it."""
 
+import re
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from bot.conversation import handled
 from bot.conversation.edits import apply_edit
@@ -15,7 +17,8 @@ from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.emergencies.screening import respond
 from bot.matching.live_engines import EngineContext
-from bot.questions.messages.card import correcting_button
+from bot.questions import waves
+from bot.questions.messages.question_text import correcting_button, for_helpers
 from engines.screening.screener import Screening
 from storage.rich_text import RichText
 from storage.store import Store
@@ -23,8 +26,8 @@ from storage.tables.outbox import Mention, MessageKind, Post, Priority
 from storage.tables.threads import Thread
 
 NOT_KEPT = N_("I no longer have that recording, so there is nothing to correct. Please write it as a new message.")
-# Fewer words than this share of the transcript are a remark on it, such as "10 mg, not 100".
-LEAST_SHARE_TO_REPLACE = 0.6
+LEAST_LIKENESS_TO_REPLACE = 0.6
+_PIECES = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 
 
 def say_listening(ctx: WriteContext, note: IncomingMessage) -> None:
@@ -52,7 +55,9 @@ def show(ctx: WriteContext, note: IncomingMessage) -> None:
         take_back(ctx, *place)
         return
     _ = ctx.i18n.for_reader(note.sender)
-    buttons = [correcting_button(note.message, _)] if note.message and kept_words(store, *place) else []
+    # In a conversation with a moderator, a new message is the better correction: an edit would notify nobody.
+    may_correct = kept_words(store, *place) and not store.direct_messages.at(*place)
+    buttons = [correcting_button(note.message, _)] if note.message and may_correct else []
     message = Message([quote(spoken, *_whose(store, note))], [buttons], silent=True)
     _send(ctx, note, message, MessageKind.TRANSCRIPT)
 
@@ -90,7 +95,7 @@ def correct(ctx: EngineContext, typed: IncomingMessage, screening: Screening, me
     if not heard.text:
         respond(ctx, typed, screening)
         raise Refusal(NOT_KEPT)
-    if len(typed.text) >= LEAST_SHARE_TO_REPLACE * len(heard.text):
+    if _may_replace(ctx.store, heard, typed, message):
         spoken = RichText.transcript(typed.text, automatic=False)
     else:
         spoken = RichText.join([heard, RichText.transcript(f"✏️ {typed.text}", automatic=False)])
@@ -98,8 +103,26 @@ def correct(ctx: EngineContext, typed: IncomingMessage, screening: Screening, me
     # What was misheard must not be screened together with what was said.
     ctx.recent.forget(typed.person or 0, typed.chat)
     apply_edit(ctx, note)
+    thread = ctx.store.threads.at(typed.chat, message)
+    if thread and thread.office and not thread.advert and thread.state == "open" and screening.is_question:
+        waves.restart(ctx, thread)
     show(ctx, note)
     ctx.messenger.reply(typed, Message([ctx.i18n.translate(N_("Corrected. Thank you."), typed.sender)], silent=True))
+
+
+def _may_replace(store: Store, heard: RichText, typed: IncomingMessage, message: int) -> bool:
+    """Returns whether typed words are the transcript over again. Any others, such as "10 mg, not 100", are added to it.
+
+    The recording still says what it said. So a transcript stays if it is what shows contact details, or what a harm
+    check reads.
+    """
+    reply = store.replies.at(typed.chat, message)
+    if (reply and reply.role != "doctor") or for_helpers(heard, typed.private and not reply) != heard:
+        return False
+    return (
+        SequenceMatcher(None, *(_PIECES.findall(one.lower()) for one in (heard.text, typed.text))).ratio()
+        >= LEAST_LIKENESS_TO_REPLACE
+    )
 
 
 def _send(ctx: WriteContext, note: IncomingMessage, message: Message, kind: MessageKind, anew: bool = False) -> None:

@@ -10,7 +10,7 @@ from bot.core.permissions import Refusal
 from bot.core.pickers import yes_or_no
 from bot.core.quiet_hours import parse_quiet_hours
 from bot.core.translation import N_, Translate
-from bot.matching.languages import parse_languages
+from bot.matching.languages import language_name, parse_languages
 from bot.questions import waves
 from storage.tables.accounts import Account
 
@@ -73,8 +73,9 @@ def set_languages(ctx: WriteContext, incoming: IncomingMessage) -> None:
     _ = ctx.i18n.for_reader(incoming.sender)
     tags = parse_languages(incoming.text) if incoming.text else list(member.languages)
     ctx.store.members.amend(member, languages=tags)
+    names = ", ".join(language_name(tag, ctx.i18n.locale_of(incoming.sender)) for tag in tags)
     words = _("You get questions in these languages first: {languages}. Change them like /reads English, Chinese.")
-    ctx.messenger.reply(incoming, words.format(languages=", ".join(tags) or _("As in Telegram")))
+    ctx.messenger.reply(incoming, words.format(languages=names or _("As in Telegram")))
 
 
 def set_hours(ctx: WriteContext, incoming: IncomingMessage) -> None:

@@ -16,7 +16,7 @@ from bot.matching.live_engines import EngineContext
 from bot.members import availability
 from bot.questions import answering, retracting
 from bot.questions.follow_ups import is_available
-from bot.questions.harm_check import why_held
+from bot.questions.harm_check import held_reason
 from bot.questions.messages.answer import attribution
 from bot.questions.messages.ping import is_readable
 from bot.questions.messages.question_text import question_for_helpers
@@ -76,7 +76,7 @@ def held_message(ctx: EngineContext, reply: Reply, reviewer: int) -> Message:
         quote(preview(question_for_helpers(ctx.store, thread).text, 300), of_question(thread)),
         _("From {who}:").format(who=attribution(reply, _, signed=False)),
         quote(reply.content, of_person(reply.sender)),
-        _(why_held(ctx, reply.text) or N_("Its author has had another answer held.")),
+        _(held_reason(reply.text, ctx)),
         _("It is already public in the group, but cannot be accepted.")
         if is_public
         else _("The asker has not seen these words."),

@@ -83,7 +83,7 @@ def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, ki
         sent_at=now,
         **columns_of(incoming.content),
     )
-    reply.review = "held" if needs_review(ctx, reply) else None
+    reply.review = "held" if needs_review(ctx, reply, incoming.unheard) else None
     ctx.store.replies.add(reply)
     attachments.keep(ctx.store, incoming)
     ctx.changes.touch(thread.id)

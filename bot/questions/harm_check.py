@@ -21,7 +21,12 @@ def why_held(ctx: EngineContext, text: str) -> str:
     return ""
 
 
-def needs_review(ctx: EngineContext, reply: Reply) -> bool:
+def held_reason(text: str, ctx: EngineContext) -> str:
+    """Returns what a reviewer is told about a reply that is being held."""
+    return why_held(ctx, text) or N_("It could not be checked, or its author has had another answer held.")
+
+
+def needs_review(ctx: EngineContext, reply: Reply, is_unheard: bool = False) -> bool:
     if ctx.roles.role_of(reply.sender) == "doctor":
         return False
     # What follows a held or rejected reply may be the same advice, in words that pass alone.
@@ -29,4 +34,4 @@ def needs_review(ctx: EngineContext, reply: Reply) -> bool:
         one.sender == reply.sender and one.review in ("held", "rejected")
         for one in ctx.store.replies.of_thread(reply.thread)
     )
-    return follows_one or ctx.store.people[reply.sender].suspended or bool(why_held(ctx, reply.text))
+    return is_unheard or follows_one or ctx.store.people[reply.sender].suspended or bool(why_held(ctx, reply.text))

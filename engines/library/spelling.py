@@ -4,6 +4,8 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
+from engines.text.segmenter import normalise
+
 _CYRILLIC = "абвгдежзиклмнопрстуфхцчшщъыьэюя"
 _LATIN = "abvgdejziklmnoprstufhcccs"
 _ROMAN = str.maketrans(dict(zip(_CYRILLIC, [*_LATIN, "", "i", "", "e", "u", "a"], strict=True)))
@@ -14,7 +16,7 @@ ALIKE_FROM = 0.82
 
 def plain(text: str) -> str:
     """Returns the text in lower case without accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    letters = unicodedata.normalize("NFKD", normalise(text))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

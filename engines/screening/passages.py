@@ -2,14 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache, cached_property
-
-from opencc import OpenCC
+from functools import cached_property
 
 from engines.screening.measurements import find_evidence
 from engines.text.ngrams import Hashes, hashed, ngrams
 from engines.text.patient import stated_age
-from engines.text.segmenter import HAN, normalise
+from engines.text.segmenter import normalise
 
 # About 200 tokens, in any script.
 PASSAGE_BYTES = 900
@@ -36,8 +34,7 @@ class Passage:
     def normalised(self) -> str:
         """The text in lower case and simplified characters, with one kind of apostrophe."""
         # The tokenizer drops line breaks, which are all that keeps a list's items apart.
-        text = _LINE_BREAK.sub(" | ", normalise(_APOSTROPHES.sub("'", self.text)).strip())
-        return _simplifier().convert(text) if HAN.search(text) else text
+        return _LINE_BREAK.sub(" | ", normalise(_APOSTROPHES.sub("'", self.text)).strip())
 
     @cached_property
     def evidence(self) -> list[str]:
@@ -78,8 +75,3 @@ def excerpts(text: str) -> list[str]:
     if earlier and last.strip() and not _LIST_ITEM.search(last):
         parts.append(last)
     return list(dict.fromkeys(parts))[-MOST_EXCERPTS:]
-
-
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")

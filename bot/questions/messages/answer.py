@@ -3,6 +3,7 @@
 from bot.core.context import ReadContext
 from bot.core.outgoing import Line, Message, bold, button, italic, naming, of_person, quote
 from bot.core.translation import N_, Translate
+from bot.questions.messages.question_text import correcting_button
 from engines.screening.screener import ReplyKind
 from storage.tables.replies import Delivery, Reply
 from storage.tables.threads import Thread
@@ -55,6 +56,7 @@ def reply_message(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
             [italic(_("A reply could not be delivered in full, so I have asked its author to write it out."))]
         )
     is_in_the_open = reply.chat == thread.chat
+    spoken = reply.content.spoken_part()
     author = of_person(reply.sender)
     is_accepted = any(one.accepted and one.id == reply.answer for one in ctx.store.history[thread.question].answers)
     lines: list[Line | str] = [
@@ -66,14 +68,16 @@ def reply_message(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
             ),
             author,
         ),
-        quote("" if is_in_the_open else reply.content, author),
+        quote(spoken if is_in_the_open else reply.content, author),
         italic(_(FOOTNOTES[reply.kind])),
         _("✅ Accepted by the asker.") if is_accepted else "",
     ]
     may_accept = reply.kind == "answer" and thread.state in ("open", "idle")
     accepting = [button(_("✓ Accept this answer"), "accept", reply.id)] if may_accept else []
     retracting = [button(_("Retract"), "retract", reply.id)] if reply.chat < 0 else []
-    return Message(lines, [accepting, [*retracting, button(_("Report"), "report", reply.id)]], silent=is_in_the_open)
+    correcting = [correcting_button(reply.message, _)] if is_in_the_open and spoken.text else []
+    rows = [accepting, correcting, [*retracting, button(_("Report"), "report", reply.id)]]
+    return Message(lines, rows, silent=is_in_the_open)
 
 
 def correction_message(reply: Reply, media_replaced: bool, _: Translate) -> Message:

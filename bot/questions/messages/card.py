@@ -8,7 +8,7 @@ from bot.core.outgoing import Button, Line, Message, bold, button, italic, namin
 from bot.core.permissions import is_on_hold
 from bot.core.pickers import short_key
 from bot.core.translation import N_, Translate
-from bot.questions.messages.question_text import first_message, masking_notice, question_content
+from bot.questions.messages.question_text import correcting_button, first_message, masking_notice, question_content
 from storage.store import Store
 from storage.tables.outbox import Priority
 from storage.tables.replies import FollowUp, Fragment, Reply
@@ -74,10 +74,6 @@ def card(ctx: ReadContext, thread: Thread) -> Message:
 def title_for_asker(ctx: ReadContext, thread: Thread, _: Translate) -> str:
     """Returns the heading. In an emergency it names no department, which is then of no use to the asker."""
     return _("Question #{number}").format(number=thread.id) if thread.urgent else heading(ctx, thread, _)
-
-
-def correcting_button(recording: int, _: Translate) -> Button:
-    return button(_("✏️ Correct the transcript"), "retype", recording)
 
 
 def _may_be_misread(store: Store, thread: Thread) -> bool:

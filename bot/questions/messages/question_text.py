@@ -2,6 +2,7 @@
 
 import re
 
+from bot.core.outgoing import Button, button
 from bot.core.translation import Translate
 from engines.text.masking import MASK, mask_contacts
 from storage.rich_text import RichText
@@ -24,6 +25,10 @@ def first_message(store: Store, thread: Thread) -> RichText:
 
 def later_messages(store: Store, thread: Thread) -> RichText:
     return RichText.join(fragment.content for fragment in store.fragments.of_thread(thread.id))
+
+
+def correcting_button(recording: int, _: Translate) -> Button:
+    return button(_("✏️ Correct the transcript"), "retype", recording)
 
 
 def for_helpers(content: RichText, is_private: bool) -> RichText:

@@ -89,3 +89,10 @@ async def test_a_library_entry_is_not_offered_in_another_language_of_the_same_sc
     index = LibraryIndex(LibraryMatcher.load(c.resources), [entry], [read(question).vector])
     assert index.match(read(question)).same is entry
     assert index.match(read("¿Puedo tomar ibuprofeno junto con paracetamol?")) == LibraryMatch()
+
+
+@pytest.mark.parametrize(
+    "text", ["mi bebé de quince días tiene 38,3 de temperatura", "Ребёнку 2 недели, температура 38,4"]
+)
+def test_a_newborns_fever_is_an_emergency_in_spanish_and_russian(resources, text):
+    assert resources.screener.screen(text).emergency

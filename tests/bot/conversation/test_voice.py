@@ -70,12 +70,50 @@ async def test_a_correction_replaces_the_transcript_and_a_remark_is_added_to_it(
     ping = newest(skin, RASH)
     assert "✏️ two months, not weeks" in ping.text and AUTOMATIC in ping.text
 
+    retyped = (
+        "I have had a fast heart and high blood pressure for two weeks, which pills should I use. Two months, not weeks"
+    )
     await v.press(v.patient, card, "Correct the transcript")
-    await v.say(v.patient, HEART, reply_to=v.patient.received[-1])
+    await v.say(v.patient, retyped, reply_to=v.patient.received[-1])
     v.patient.edit_nothing(note)
     await v.settle()
-    assert "Cardiology" in card.text and HEART in card.text and AUTOMATIC not in card.text and RASH not in card.text
-    assert pinged([heart], HEART) and recordings_in(heart) and v.store.threads.get(2) is None
+    assert "Cardiology" in card.text and retyped in card.text and AUTOMATIC not in card.text and RASH not in card.text
+    assert pinged([heart], retyped) and recordings_in(heart) and v.store.threads.get(2) is None
+
+
+async def test_a_prompt_to_correct_lapses_once_the_bot_has_written_again(v):
+    doctor, other = v.doctor(), v.sandbox.person("Other Stoat")
+    await v.ask(private=True)
+    await speak(v, doctor, "answer", reply_to=newest(doctor, SKIN))
+    await v.press(doctor, newest(doctor, "twice a day"), "Correct the transcript")
+    await v.pause_typing()
+    await v.ask("What helps against acne on my back and face?", other, private=True)
+    await v.say(doctor, "Put a benzoyl peroxide gel on the skin once a day, and avoid the sun.")
+    assert not having(v.patient, "benzoyl") and (having(other, "benzoyl") or having(doctor, "Where does this belong"))
+
+
+async def test_a_peer_cannot_correct_harm_out_of_sight_of_its_reviewer(v):
+    peer = v.peer()
+    await v.ask()
+    await speak(v, peer, "harmful", reply_to=newest(peer, SKIN))
+    await v.press(peer, newest(peer, "insulin"), "Correct the transcript")
+    await v.say(peer, "You should keep taking all your tablets. You do need them.")
+    review = newest(v.moderator, "needs checking")
+    assert "stop taking all your insulin" in review.text and "keep taking" in review.text and review.button("Publish")
+
+
+async def test_a_peers_recording_that_cannot_be_checked_is_held(v):
+    peer = v.peer()
+    await v.ask()
+    await speak(v, peer, "harmful", seconds=301, reply_to=newest(peer, SKIN))
+    assert "could not be checked" in newest(v.moderator, "needs checking").text and not recordings_in(v.group)
+
+
+async def test_an_answer_that_is_spoken_in_the_group_gets_its_transcript_and_the_warning(v):
+    doctor = v.doctor()
+    await speak(v, doctor, "answer", v.group, reply_to=await v.ask())
+    answer = newest(v.group, "Answer to #1")
+    assert "twice a day" in answer.text and AUTOMATIC in answer.text and answer.button("Correct the transcript")
 
 
 async def test_a_correction_that_shows_an_emergency_raises_the_alarm(v):
