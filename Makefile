@@ -51,6 +51,7 @@ messages: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt | preflight
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	deploy/install-cpu-torch $(BIN)/pip
 	$(BIN)/pip install --requirement requirements.txt --editable .
 	touch $@
 

@@ -63,7 +63,8 @@ def embed_and_keep(store: Store, reader: Reader, texts: Sequence[str]) -> list[V
     vectors = {text: vector for text in texts if (vector := store.vectors.get(text, version)) is not None}
     new = [text for text in dict.fromkeys(texts) if text not in vectors]
     for start in with_progress(range(0, len(new), SAVE_EVERY), f"Embedding {len(new):,} texts"):
-        batch = {text: reader.encoder.embed(text) for text in new[start : start + SAVE_EVERY]}
+        part = new[start : start + SAVE_EVERY]
+        batch = dict(zip(part, reader.encoder.embed_many(part), strict=True))
         with store.transaction():
             for text, vector in batch.items():
                 store.vectors.put(text, version, vector)

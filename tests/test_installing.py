@@ -65,3 +65,31 @@ async def test_every_file_is_installed_and_the_demo_runs(installed, encoder, pag
     finally:
         demo.terminate()
         assert await demo.wait() == 0
+
+
+@pytest.mark.parametrize(
+    ("system", "has_gpu", "sources_with_it", "calls"),
+    [
+        ("Linux", False, 2, 1),
+        ("Linux", False, 1, 2),
+        ("Linux", False, 0, 2),
+        ("Linux", True, 2, 0),
+        ("Darwin", False, 2, 0),
+    ],
+)
+def test_linux_without_a_gpu_gets_the_cpu_build_of_torch(tmp_path, system, has_gpu, sources_with_it, calls):
+    succeeding = {2: "true", 1: 'echo "$*" | grep -q index-url', 0: "false"}[sources_with_it]
+    programs = {
+        "uname": f"echo {system}",
+        "nvidia-smi": str(has_gpu).lower(),
+        "pip": f'echo "$*" >> calls; {succeeding}',
+    }
+    for name, line in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{line}\n")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "calls").touch()
+    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    result = subprocess.run([ROOT / "deploy/install-cpu-torch", "pip"], env=env, capture_output=True, text=True)
+    made = (tmp_path / "calls").read_text().splitlines()
+    assert result.returncode == 0 and len(made) == calls and all(re.search(r"torch==[\d.]+\+cpu$", one) for one in made)
+    assert ("gigabytes" in result.stderr) == (sources_with_it == 0)

@@ -109,6 +109,11 @@ class Encoder:
     def embed(self, text: str) -> Vector:
         return unit(pooled(self.embed_tokens(text)).mean(0))
 
+    def embed_many(self, texts: Sequence[str]) -> list[Vector]:
+        """Returns what `embed` would for each. Whole texts share out among cores better than one text's layers do."""
+        with ThreadPoolExecutor(THREADS, "embedding") as pool:
+            return list(pool.map(self.embed, texts))
+
     def embed_catalogue(self, texts: Sequence[str]) -> Matrix:
         """Returns the vectors of fixed texts such as the lexicon's, cached on disk. Never for what a person wrote."""
         path = self.folder / f"catalogue-{hashlib.sha256(json.dumps(list(texts)).encode()).hexdigest()[:16]}.npy"
