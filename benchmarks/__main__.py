@@ -17,7 +17,9 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.advice import time_advice
+from benchmarks.backlog import time_backlog
 from benchmarks.console import time_pages
+from benchmarks.embedding import time_embedding
 from benchmarks.filters import time_filters
 from benchmarks.flood import first_look_misses, time_flood
 from benchmarks.goals import HEADING, Figure
@@ -48,6 +50,9 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
         yield figure
     async for figure in time_library(data, scratch, resources):
         yield figure
+    async for figure in time_backlog(data, scratch):
+        yield figure
+    yield time_embedding(data, scratch)
     plain = await time_plain_bot(scratch, iter(texts), talk)
 
     (file := scratch / "real.jsonl").write_text("\n".join(map(json.dumps, mixed_community(data, REAL_QUESTIONS))))

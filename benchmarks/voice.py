@@ -1,14 +1,15 @@
 """Spoken questions against typed ones: what is understood, how long it takes, and in how much memory.
 
-Usage: python -m benchmarks.voice DATA [understanding] [speed] [memory]. It needs `pip install piper-tts`.
+Usage: python -m benchmarks.voice DATA [triage] [departments] [speed] [memory]. It needs `pip install piper-tts`.
 """
 
 import asyncio
+import json
 import statistics
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from itertools import count
@@ -16,19 +17,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import psutil
 
 from benchmarks import harness
 from benchmarks.goals import HEADING, Figure
-from benchmarks.public_sets import read_questions, short_questions, text_of
+from benchmarks.public_sets import Record, mixed_community, read_questions, short_questions, text_of
 from benchmarks.synthetic_speech import VOICES, Voice, as_opus, with_noise
 from bot.sandbox import Person, Sandbox
 from engines.lexicon import load_lexicon
+from storage.importers.import_files import import_files
+from storage.rich_text import has_automatic
 from storage.store import Store
 
 TRIAGE_SOURCES = ("semigran", "lay-cases")
 SIGNAL_TO_NOISE_DB = 10
 TOLERANCE = 0.05
+LABELLED_CASES = 120
 TYPED_SAMPLES = 30
+SERVER_MB = 2048
+SECONDS_BETWEEN_NOTES = 100
+NOTES_AT_NIGHT = 2
 
 
 class Recording(NamedTuple):
@@ -50,6 +58,7 @@ class Community:
     sandbox: Sandbox
     store: Store
     bot: harness.Running
+    moderator: Person
 
     def __post_init__(self) -> None:
         self._numbers = count()
@@ -74,8 +83,11 @@ class Community:
 
 
 @asynccontextmanager
-async def community() -> AsyncIterator[Community]:
+async def community(history: Iterable[Record] = ()) -> AsyncIterator[Community]:
     with tempfile.TemporaryDirectory() as scratch, closing(Store(Path(scratch) / "data")) as store:
+        if lines := "\n".join(map(json.dumps, history)):
+            (file := Path(scratch) / "history.jsonl").write_text(lines)
+            import_files(store, [file])
         async with Sandbox(flood_limits=False) as sandbox:
             owner = sandbox.person("Moderator")
             async with harness.running(harness.UNPACED, sandbox, store.folder, owner) as bot:
@@ -83,15 +95,15 @@ async def community() -> AsyncIterator[Community]:
                 for department in load_lexicon().departments:
                     harness.enrol(sandbox, store, f"Dr {department.id}", role="doctor", departments=[department.id])
                 await harness.until_quiet(bot)
-                yield Community(sandbox, store, bot)
+                yield Community(sandbox, store, bot, owner)
 
 
 def _english(data: Path) -> list[str]:
     return short_questions(data, "test")[1::2]
 
 
-async def understanding(data: Path) -> list[Figure]:
-    cases = [one for one in read_questions(data / "screening/test.jsonl.gz") if one["source"] in TRIAGE_SOURCES]
+async def _outcomes(data: Path, cases: Sequence[Record]) -> dict[str, list[Outcome]]:
+    """Returns what became of each case, typed and spoken in both ways."""
     voices = [Voice(name) for name in VOICES]
     # Six people talking at once, and a hiss as loud as they are.
     talk = [voices[place % 2].speak(" ".join(_english(data)[place:24:6])) for place in range(6)]
@@ -106,28 +118,41 @@ async def understanding(data: Path) -> list[Figure]:
             found["clean"].append(await chat.outcome(Recording.of(speech, voice.rate)))
             noisy = with_noise(speech, noise, SIGNAL_TO_NOISE_DB)
             found["noisy"].append(await chat.outcome(Recording.of(noisy, voice.rate)))
-    urgent = [case["truth"] == "emergency" for case in cases]
-    return [figure for way in ("clean", "noisy") for figure in _compared(way, found[way], found["typed"], urgent)]
+    return found
 
 
-def _compared(way: str, spoken: Sequence[Outcome], typed: Sequence[Outcome], urgent: Sequence[bool]) -> list[Figure]:
-    def alarms(outcomes: Sequence[Outcome], truth: bool) -> float:
-        return statistics.mean(one.alarm for one, is_urgent in zip(outcomes, urgent, strict=True) if is_urgent == truth)
-
-    caught, by_typing = alarms(spoken, True), alarms(typed, True)
-    same = statistics.mean(one.department == other.department for one, other in zip(spoken, typed, strict=True))
-    goal = f"within {TOLERANCE}"
+def _against_typing(what: str, shares: Mapping[str, float], has_goal: bool = True) -> list[Figure]:
+    typed = shares["typed"]
+    goal = f"within {TOLERANCE}" if has_goal else ""
     return [
-        Figure(
-            f"Emergencies caught, {way}",
-            f"{caught:.3f}",
-            f"typed: {by_typing:.3f}",
-            goal,
-            by_typing - caught <= TOLERANCE,
-        ),
-        Figure(f"False alarms, {way}", f"{alarms(spoken, False):.3f}", f"typed: {alarms(typed, False):.3f}"),
-        Figure(f"The same department as when typed, {way}", f"{same:.3f}", "", goal, 1 - same <= TOLERANCE),
+        Figure(f"{what}, {way}", f"{share:.3f}", f"typed: {typed:.3f}", goal, not goal or typed - share <= TOLERANCE)
+        for way, share in shares.items()
+        if way != "typed"
     ]
+
+
+async def triage(data: Path) -> list[Figure]:
+    cases = [one for one in read_questions(data / "screening/test.jsonl.gz") if one["source"] in TRIAGE_SOURCES]
+    found = await _outcomes(data, cases)
+    urgent = np.array([case["truth"] == "emergency" for case in cases])
+    alarms = {way: np.array([one.alarm for one in outcomes]) for way, outcomes in found.items()}
+    departments = {way: np.array([one.department for one in outcomes]) for way, outcomes in found.items()}
+    same = {way: np.mean(own == departments["typed"]) for way, own in departments.items()}
+    return [
+        *_against_typing("Emergencies caught", {way: own[urgent].mean() for way, own in alarms.items()}),
+        *_against_typing("False alarms", {way: own[~urgent].mean() for way, own in alarms.items()}, has_goal=False),
+        *_against_typing("The same department as when typed", same),
+    ]
+
+
+async def departments(data: Path) -> list[Figure]:
+    """The triage cases name no department, so how often it is right is measured on healthtap."""
+    cases = [one for one in read_questions(data / "healthtap/test.jsonl.gz") if one.get("builtin")][:LABELLED_CASES]
+    right = {
+        way: statistics.mean(one.department in case["builtin"] for one, case in zip(outcomes, cases, strict=True))
+        for way, outcomes in (await _outcomes(data, cases)).items()
+    }
+    return _against_typing("The right department", right)
 
 
 def _half_a_minute(data: Path) -> Recording:
@@ -168,7 +193,28 @@ async def speed(data: Path) -> list[Figure]:
     ]
 
 
-PARTS = {"understanding": understanding, "speed": speed}
+async def memory(data: Path) -> list[Figure]:
+    """Retrains on 2,000 questions while notes arrive. All of the machine's memory but 2 GB is taken up first."""
+    note = _half_a_minute(data)
+    ballast = np.ones(max(psutil.virtual_memory().available - SERVER_MB * 2**20, 0), np.uint8)
+    async with community(mixed_community(data, 2000)) as chat:
+        chat.moderator.say("/retrain")
+        await chat.sandbox.until(chat.store.runs.running, 600)
+        for _ in range(NOTES_AT_NIGHT):
+            await asyncio.sleep(SECONDS_BETWEEN_NOTES)
+            await chat.outcome(note)
+            if not has_automatic(chat.store.threads.all_open()[-1].formatting):
+                raise SystemExit("A note was not transcribed.")
+        await chat.sandbox.until(lambda: not (chat.store.runs.queued() or chat.store.runs.running()), 3600)
+        runs = ", ".join(run.state for run in chat.store.runs.latest(4))
+        gave_way = chat.bot.log.read_text().count("gives way")
+    del ballast
+    measured = f"{chat.bot.peak_mb:,.0f} MB; gave way {gave_way} times; {runs}"
+    met = chat.bot.peak_mb <= SERVER_MB and "failed" not in runs
+    return [Figure("The bot, voice notes and a night's training", measured, "", f"{SERVER_MB:,} MB", met)]
+
+
+PARTS = {part.__name__: part for part in (triage, departments, speed, memory)}
 
 if __name__ == "__main__":
     print(HEADING)

@@ -116,7 +116,7 @@ class Worker:
             finally:
                 self._clear_scratch()
             if not is_done and isinstance(self._runs, LocalLeases):
-                log.info("Run %d gives way to a voice note, and will start again.", run)
+                log.warning("Run %d gives way to a voice note, and will start again.", run)
                 self._runs.give_back(run, lease)
 
     def _is_in_the_way(self, needed_mb: int = 0) -> bool:
