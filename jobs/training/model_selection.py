@@ -121,7 +121,8 @@ class ModelSelection:
             return None if STARTER.name in self.figures and self._starter_stays_against(best) else best
         if STARTER.name in self.figures and all(self.clearly_beats(STARTER.name, name) for name in (LIVE, best.name)):
             return STARTER
-        return best if self.score(best.name) >= self.score(LIVE) else None
+        # The trial flatters what is live: it chose which of the chat's questions got labels, and the refit learns more.
+        return None if self.clearly_beats(LIVE, best.name) else best
 
     def refit(self, winner: Candidate, scratch: Path) -> Path:
         folder = Path(tempfile.mkdtemp(dir=scratch))

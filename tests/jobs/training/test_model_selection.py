@@ -22,6 +22,8 @@ def winner_among(scores, favours_blend=False):
         ({"starter": 0.5, "paper": 0.8, "blend": 0.7}, "paper"),
         ({"starter": 0.8, "paper": 0.6, "blend": 0.7}, None),
         ({"live": 0.8, "starter": 0.5, "paper": 0.6, "blend": 0.7}, None),
+        ({"live": 0.72, "starter": 0.5, "paper": 0.6, "blend": 0.7}, "blend"),
+        ({"live": 0.74, "starter": 0.5, "paper": 0.6, "blend": 0.7}, None),
         ({"live": 0.6, "starter": 0.71, "paper": 0.6, "blend": 0.7}, "blend"),
         ({"live": 0.6, "starter": 0.9, "paper": 0.6, "blend": 0.7}, "starter"),
     ],
