@@ -51,7 +51,7 @@ def verdict(run: Run, promoted: Model | None, _: Translate) -> str:
     elif chosen not in scores or incumbent not in scores:
         sentences = [_("{name}: put to use.").format(name=model_name(chosen, _))]
     else:
-        if scores[chosen] > scores[incumbent]:
+        if scores[chosen] != scores[incumbent]:
             words = _("{name}: put to use. It scored {score}, against {before} for the model that was in use.")
         else:
             words = _("{name}: put to use. It tied at {score} with the model that was in use, and has learned more.")

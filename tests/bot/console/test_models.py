@@ -72,6 +72,7 @@ async def test_the_page_follows_a_run_and_leaves_open_figures_open(c, console, r
         (run("promoted", starter=1.0, blend=1.0), model(), "tied at 1.000", "against"),
         (run("promoted", starter=0.5, live=0.8001, blend=0.8004), model(), "tied at 0.800", "against"),
         (run("promoted", starter=0.7, paper=0.81, blend=0.8), model(), "Another scored 0.810", "tied"),
+        (run("promoted", starter=0.5, live=0.81, blend=0.8), model(), "scored 0.800, against 0.810", "tied"),
         (run("promoted", paper=0.8), model("paper"), "Research model: put to use.", "scored"),
         (run("rejected", starter=0.8, paper=0.81, blend=0.79), None, "0.810, but so small a lead may be chance", "put"),
         (run("rejected", starter=0.8, blend=0.7), None, "Nothing changed", "chance"),
