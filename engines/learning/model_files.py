@@ -10,7 +10,7 @@ import numpy as np
 
 from engines.errors import CareRelayError
 
-MODEL_FORMAT = 3
+MODEL_FORMAT = 2
 """Raise it when a model's fields change, so that older files count as outdated."""
 VALUES = "model.json"
 ARRAYS = "arrays.npz"

@@ -1,4 +1,4 @@
-"""The blend as it is served: the starter, the LSTM and five linear models, stacked into one probability."""
+"""The blend as it is served: the starter, the LSTM and four linear models, stacked into one probability."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,7 @@ from engines.text.reading import Reading
 
 @dataclass(frozen=True)
 class LinearModels:
-    """Five linear models. Each matrix has a row for each input and a column for each department."""
+    """Four linear models. Each matrix has a row for each input and a column for each department."""
 
     tf_idf: TfIdf
     bayes: Matrix
@@ -30,8 +30,6 @@ class LinearModels:
     """Logistic regression over the embedding, the context and a bias."""
     context: Matrix
     """Logistic regression over the context and a bias. With so few inputs, it is the first to learn."""
-    residual: Matrix
-    """Ridge regression from the n-grams to the starter's errors, so it spends no labels on what the starter knows."""
 
     def scores(self, features: RoutingFeatures) -> list[Array]:
         columns, values = self.tf_idf.weigh(features.grams)
@@ -41,7 +39,6 @@ class LinearModels:
             values @ self.svm[columns] + context @ self.svm[-len(context) :],
             np.concatenate([features.embedding, context]) @ self.embedding,
             context @ self.context,
-            values @ self.residual[columns],
         ]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
@@ -24,8 +24,6 @@ ENOUGH_HELD_ROWS = 2500
 """How many out-of-fold rows the stacker's few dozen weights need. Beyond this, another fold only costs time."""
 PRIOR_TEXTS = 3
 """An n-gram starts as if seen in this many typical texts, so that a rare one does not look telling by chance."""
-ERROR_IN_LOG_ODDS = 4
-"""Puts an error in probability on the scale of the other scores. It is the logit's slope at one half."""
 PRIOR_STD = 0.5
 """How far the stacker may stray from the starter alone. It matters with dozens of labels, and hardly with thousands."""
 SMALL_DEPARTMENT_FAVOUR = 0.25
@@ -58,7 +56,6 @@ def fit_linear_models(features: Sequence[RoutingFeatures], labels: Indices, seed
             _weights(machine, sparse.hstack([grams, context], "csr"), labels, departments),
             _weights(LogisticRegression(C=3, max_iter=300), embedding, labels, departments),
             _weights(LogisticRegression(C=5, max_iter=300), context, labels, departments),
-            _residual_weights(grams, np.array([one.starter for one in features]), labels),
         )
 
 
@@ -77,12 +74,6 @@ def _bayes_weights(grams: sparse.csr_matrix, labels: Indices, departments: int) 
     weights = np.zeros((grams.shape[1], departments), np.float32)
     weights[:, model.classes_] = (model.feature_log_prob_ - model.feature_log_prob_.mean(0)).T
     return weights
-
-
-def _residual_weights(grams: sparse.csr_matrix, starter: Array, labels: Indices) -> Matrix:
-    errors = np.eye(starter.shape[1])[labels] - starter
-    model = Ridge(alpha=1, fit_intercept=False, solver="lsqr", tol=1e-3).fit(grams, ERROR_IN_LOG_ODDS * errors)
-    return np.ascontiguousarray(model.coef_.T, np.float32)
 
 
 def _weights(model: Any, rows: Any, labels: Indices, departments: int) -> Matrix:

@@ -61,12 +61,4 @@ def test_linear_models_put_their_scores_in_the_right_columns(present):
     features = [RoutingFeatures(np.ones(DEPARTMENTS), hashed([str(id)]), marks[id], marks[id]) for id in present * 5]
     models = fit_linear_models(features, np.array(present * 5), seed=0)
     for id, one in zip(present, features, strict=False):
-        assert [scores.argmax() for scores in models.scores(one)] == [id] * 5
-
-
-def test_the_residual_model_speaks_only_where_the_starter_errs():
-    marks = np.eye(DEPARTMENTS, dtype=np.float32)
-    known, mistaken = (RoutingFeatures(marks[0], hashed([word]), marks[0], marks[0]) for word in ("known", "mistaken"))
-    models = fit_linear_models([known, mistaken] * 10, np.array([0, 2] * 10), seed=0)
-    assert models.scores(known)[-1] == pytest.approx(0, abs=0.01)
-    assert np.sign(models.scores(mistaken)[-1].round(2)).tolist() == [-1, 0, 1, 0]
+        assert [scores.argmax() for scores in models.scores(one)] == [id] * 4
