@@ -1,4 +1,8 @@
-"""A community as it stood at one moment. Training and serving read the same one, so they compute the same features."""
+"""A community as it stood at one moment.
+
+Training and the chat run the same feature code on it, but not on the same inputs. Training sees an earlier history, no
+workload, and only the pings and profiles that may be learned from. docs/engines/layout.md lists the differences.
+"""
 
 from collections.abc import Callable, Collection, Sequence, Set
 from dataclasses import dataclass, field, replace
