@@ -1,4 +1,4 @@
-"""Prints the tables of docs/engines/routing.md.
+"""Prints the router's cross-validated figures, some of which are in docs/engines/routing.md.
 
     python -m benchmarks.routing DATA SET...
 

@@ -7,6 +7,7 @@ from bot.conversation.carry_out import respond_to_screening
 from bot.conversation.decide import ENTRY_PARTS, Decision, decide
 from bot.conversation.gather_situation import gather
 from bot.conversation.handled import Change
+from bot.conversation.new_questions import take_back_if_advert
 from bot.conversation.reply_target import entry_draft_in_hand, find_target
 from bot.conversation.send_results import sync_holder
 from bot.conversation.situation import Intent
@@ -55,6 +56,8 @@ def apply_edit(ctx: EngineContext, incoming: IncomingMessage) -> None:
         if (screening.urgent or screening.doubt) and not store.handled_messages.at(incoming.chat, incoming.message):
             handled.record(ctx, incoming, decision.intent)
     if question:
+        if change == "words":
+            take_back_if_advert(ctx, store.threads[question.id], screening)
         offering.offer(ctx, store.threads[question.id], screening, is_new=False)
     if not (incoming.person and store.people.is_banned(incoming.person)):
         _follow(ctx, incoming, decision)

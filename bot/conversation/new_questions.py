@@ -11,9 +11,10 @@ from bot.core.outgoing import Button, Message
 from bot.core.permissions import Refusal
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
-from bot.questions import admission, fragments
+from bot.questions import admission, fragments, waves
 from bot.questions.asking import open_thread
 from bot.questions.fragments import question_at
+from bot.questions.messages.moderator_summary import send_summary
 from bot.questions.messages.question_text import without_contacts
 from engines.screening.screener import Screening
 from storage.rich_text import RichText
@@ -53,7 +54,7 @@ def ask(ctx: EngineContext, incoming: IncomingMessage, screening: Screening, off
     is_urgent_in_pieces = screening.urgent and incoming.text and screening.conversation.endswith(incoming.text)
     before = screening.conversation.removesuffix(incoming.text).strip() if is_urgent_in_pieces else ""
     words = RichText.join([RichText(before), incoming.content])
-    is_advert = _is_advert(ctx, incoming, screening)
+    is_advert = _is_advert(ctx, incoming.text, screening)
     thread = open_thread(ctx, incoming.saying(words), incoming.sender, office or is_advert, is_advert)
     if not is_urgent_in_pieces:
         # As additions, so that the card shows them and each can be taken out.
@@ -74,9 +75,19 @@ def check_may_ask(ctx: ReadContext, incoming: IncomingMessage, screening: Screen
         raise Refusal(admission.TOO_MANY)
 
 
-def _is_advert(ctx: EngineContext, incoming: IncomingMessage, screening: Screening) -> bool:
+def take_back_if_advert(ctx: EngineContext, thread: Thread, screening: Screening) -> None:
+    """Takes a question from its helpers and gives it to the moderators, if an edit has made it an advert."""
+    is_with_helpers = thread.state == "open" and not (thread.office or thread.urgent)
+    if is_with_helpers and _is_advert(ctx, ctx.store.history[thread.question].text, screening):
+        waves.stop(ctx, thread)
+        waves.end_pings(ctx, ctx.store.pings.open_in(thread.id), "cancelled")
+        ctx.store.threads.update(thread, office=True, advert=True)
+        send_summary(ctx, thread, ctx.roles.moderators())
+
+
+def _is_advert(ctx: EngineContext, text: str, screening: Screening) -> bool:
     """Returns whether it sells something. A patient who asks about what they were sold uses the same words."""
-    check = ctx.engines.check_reply(without_contacts(incoming.text))
+    check = ctx.engines.check_reply(without_contacts(text))
     return check.selling and check.kind != "ask_back" and not (screening.urgent or screening.doubt)
 
 

@@ -119,10 +119,8 @@ def _may_replace(store: Store, heard: RichText, typed: IncomingMessage, message:
     reply = store.replies.at(typed.chat, message)
     if (reply and reply.role != "doctor") or for_helpers(heard, typed.private and not reply) != heard:
         return False
-    return (
-        SequenceMatcher(None, *(_PIECES.findall(one.lower()) for one in (heard.text, typed.text))).ratio()
-        >= LEAST_LIKENESS_TO_REPLACE
-    )
+    before, after = (_PIECES.findall(one.lower()) for one in (heard.text, typed.text))
+    return SequenceMatcher(None, before, after).ratio() >= LEAST_LIKENESS_TO_REPLACE
 
 
 def _send(ctx: WriteContext, note: IncomingMessage, message: Message, kind: MessageKind, anew: bool = False) -> None:

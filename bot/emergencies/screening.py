@@ -1,5 +1,6 @@
 """Screens each message once, together with its sender's last few, and acts on what is found."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -8,7 +9,7 @@ from bot.core.events import IncomingMessage
 from bot.core.outgoing import Message, button
 from bot.emergencies import alarms, alerts, doubts
 from bot.emergencies.messages import advice
-from bot.matching.live_engines import EngineContext
+from bot.matching.live_engines import EngineContext, LiveEngines
 from engines.screening.screener import Danger, Screening
 from storage.store import Store
 from storage.tables.alerts import Alert
@@ -31,6 +32,20 @@ def words_to_screen(incoming: IncomingMessage) -> str:
     return f"{incoming.quotation.text}\n{incoming.text}".strip() if brings_a_quote else incoming.text
 
 
+def verdict_on(engines: LiveEngines, incoming: IncomingMessage, conversations: Sequence[str] = ()) -> Screening:
+    """Returns the classifier's verdict on a message's text. A search for a medicine is at most a doubt.
+
+    The classifier knows sentences, and takes a bare "insulin" for a cry for help.
+    """
+    screening = engines.screener.screen(incoming.text, conversations=conversations)
+    if incoming.command != "faq" or not screening.emergency or screening.crisis or screening.conversation:
+        return screening
+    rest = engines.medicines.word_beside_a_name(incoming.text)
+    if rest is None or (alone := engines.screener.screen(rest)).urgent or alone.doubt:
+        return screening
+    return Screening(doubt="emergency")
+
+
 def screen(ctx: EngineContext, incoming: IncomingMessage, question: str = "") -> Screening:
     """Returns the verdict on a message. `question` is the end of the one that it adds to, with this message."""
     incoming = replace(incoming, text=words_to_screen(incoming))
@@ -38,7 +53,7 @@ def screen(ctx: EngineContext, incoming: IncomingMessage, question: str = "") ->
         conversations = ctx.recent.remember(incoming, ctx.clock())
         if question and question not in (incoming.text, *conversations):
             conversations.append(question)
-        screening = ctx.engines.screener.screen(incoming.text, conversations=conversations)
+        screening = verdict_on(ctx.engines, incoming, conversations)
         ctx.recent.record(incoming, screening)
     if screening.urgent or incoming.edited:
         return screening

@@ -62,6 +62,7 @@ class LiveEngines:
         self._checks: dict[str, ReplyCheck] = {}
         self._screenings: dict[str, Screening] = {}
         self._matcher = LibraryMatcher.load(resources)
+        self.medicines = self._matcher.medicines
         self.library = LibraryIndex(self._matcher, [], [])
         if serving:
             self.refresh_library(store, embed=False)

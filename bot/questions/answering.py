@@ -83,7 +83,7 @@ def send_reply(ctx: EngineContext, incoming: IncomingMessage, thread: Thread, ki
         sent_at=now,
         **columns_of(incoming.content),
     )
-    reply.review = "held" if needs_review(ctx, reply, incoming.unheard) else None
+    reply.review = "held" if needs_review(ctx, reply, incoming) else None
     ctx.store.replies.add(reply)
     attachments.keep(ctx.store, incoming)
     ctx.changes.touch(thread.id)
@@ -225,7 +225,7 @@ def correct(ctx: EngineContext, incoming: IncomingMessage, reply: Reply) -> None
         ctx.store.replies.update(reply, **columns_of(incoming.content))
     ctx.changes.touch(thread.id)
     # New media can change what published words mean, so it is checked again with them.
-    if (is_reworded or is_replaced) and needs_review(ctx, reply):
+    if (is_reworded or is_replaced) and needs_review(ctx, reply, incoming):
         counted = reply.counts
         ctx.store.replies.update(reply, review="held")
         withdraw_effects(ctx, reply, counted)

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.core.events import IncomingMessage
 from bot.core.translation import N_
 from bot.matching.live_engines import EngineContext
 from engines.text.segmenter import HAN, normalise
@@ -26,7 +27,8 @@ def held_reason(text: str, ctx: EngineContext) -> str:
     return why_held(ctx, text) or N_("It could not be checked, or its author has had another answer held.")
 
 
-def needs_review(ctx: EngineContext, reply: Reply, is_unheard: bool = False) -> bool:
+def needs_review(ctx: EngineContext, reply: Reply, incoming: IncomingMessage) -> bool:
+    """Returns whether a reply waits. `incoming` is the message that it was written or edited in."""
     if ctx.roles.role_of(reply.sender) == "doctor":
         return False
     # What follows a held or rejected reply may be the same advice, in words that pass alone.
@@ -34,4 +36,5 @@ def needs_review(ctx: EngineContext, reply: Reply, is_unheard: bool = False) -> 
         one.sender == reply.sender and one.review in ("held", "rejected")
         for one in ctx.store.replies.of_thread(reply.thread)
     )
-    return is_unheard or follows_one or ctx.store.people[reply.sender].suspended or bool(why_held(ctx, reply.text))
+    is_unchecked = incoming.unheard or (incoming.private and not reply.text)
+    return is_unchecked or follows_one or ctx.store.people[reply.sender].suspended or bool(why_held(ctx, reply.text))

@@ -49,6 +49,7 @@ class LibraryMatcher:
         """Makes a matcher. `shares_encoder` says that questions were read by `encoder` too."""
         self._model = model
         self._facets = facets
+        self.medicines = facets.medicines
         self._encoder = encoder
         self._shares_encoder = shares_encoder
         # Only entries are cached: a patient's words are not kept.
@@ -102,7 +103,7 @@ class LibraryMatcher:
         return sorted(judged, key=lambda one: -one.score)
 
     def _read(self, question: Reading) -> Wording:
-        text = self._facets.medicines.with_generic_names(question.text)
+        text = self.medicines.with_generic_names(question.text)
         is_encoded = self._shares_encoder and text == question.text
         return read_wording(text, self._encoder, question.tokens if is_encoded else None)
 

@@ -41,6 +41,12 @@ class MedicineFinder:
         names = {self._chinese[name] for name in self._pattern.findall(text)}
         return frozenset(names.union(filter(None, map(self.name, LETTERS.findall(text)))))
 
+    def word_beside_a_name(self, text: str) -> str | None:
+        """Returns what is left of a text that is a medicine's name and at most one more word, and otherwise None."""
+        words = text.split()
+        rest = [word for word in words if not self.name(plain(word))]
+        return "".join(rest) if len(rest) < len(words) <= 2 and not any(map(str.isdigit, text)) else None
+
     def with_generic_names(self, text: str) -> str:
         """Returns the text with each brand in Latin letters replaced. The encoder does not know what Advil is."""
         return re.sub(r"[A-Za-z]+", lambda word: self._generic.get(word[0].lower(), word[0]), text)

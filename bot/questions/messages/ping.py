@@ -102,7 +102,9 @@ def is_shown_in_ping(follow_up: FollowUp, ping: Ping) -> bool:
 
 def _why(ctx: ReadContext, ping: Ping, thread: Thread, _: Translate) -> str:
     words = REASONS[ping.reason]
-    if ping.reason in ("department", "likely", "nearby") and ping.department != thread.department:
+    if ping.reason in ("urgent", "woken") and not thread.urgent:
+        words = N_("Why you: it seemed urgent when you were asked.")
+    elif ping.reason in ("department", "likely", "nearby") and ping.department != thread.department:
         doctor = ctx.store.members.of_person(ping.helper)
         covers = doctor and thread.department in ctx.departments.of_doctor(doctor)
         words = REASONS["department"] if covers else N_("Why you: you had it before it moved to {department}.")

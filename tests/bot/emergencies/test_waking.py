@@ -38,6 +38,15 @@ async def test_at_night_only_those_who_agreed_are_woken_and_only_for_an_emergenc
     assert pinged([asleep], CRISIS)
 
 
+async def test_after_a_false_alarm_the_ping_no_longer_says_that_it_is_urgent(c):
+    (doctor,) = c.doctors(1)
+    await c.say(doctor, "/wake on")
+    await at_night(c, doctor)
+    await c.say(c.patient, CRISIS)
+    await c.press(c.moderator, newest(c.moderator, CRISIS), "False alarm")
+    assert "may be urgent" not in newest(doctor, CRISIS).text.lower()
+
+
 async def test_nobody_is_woken_while_enough_are_awake(c):
     willing, *awake = c.doctors(3)
     await c.say(willing, "/wake on")

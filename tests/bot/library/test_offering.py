@@ -235,6 +235,20 @@ async def test_faq_gives_no_entry_to_a_patient_who_may_be_in_danger(c, doctor):
     assert "Please /ask a doctor" in (await find(c, c.patient)).text
 
 
+@pytest.mark.parametrize("words", ["insulin pens", "Insulin", "инсулин"])
+async def test_a_search_for_a_medicine_wakes_nobody(c, doctor, words):
+    await stock(c, "Where should I keep spare insulin pens? Где хранить инсулин?", "In the fridge.")
+    await c.say(c.patient, f"/faq {words}")
+    await c.say(c.patient, "thanks")
+    assert having(c.patient, "In the fridge.") and not c.store.alerts.all_open() and c.store.history.count() == 0
+
+
+@pytest.mark.parametrize("words", ["insulin overdose", "swallowed warfarin", "took all my insulin", "chest pain"])
+async def test_a_search_that_tells_of_danger_raises_the_alarm(c, doctor, words):
+    await c.say(c.patient, f"/faq {words}")
+    assert c.store.alerts.all_open()
+
+
 async def test_a_clinician_can_look_up_an_emergency_without_raising_one(c, doctor):
     await stock(c, "What is anaphylaxis?", "A severe allergic reaction.")
     await c.say(doctor, "/faq anaphylaxis")

@@ -71,6 +71,17 @@ async def test_nothing_brings_a_rejected_answer_to_the_asker(c):
     assert not any(ever_sent(c, c.patient, words) for words in ("insulin", "Seriously", "dangerous", "removed"))
 
 
+@pytest.mark.parametrize("kind", ["photo", "document"])
+async def test_a_peers_attachment_with_no_words_to_check_waits(c, kind):
+    doctor, peer = c.doctor(), c.peer()
+    await ask_peers_too(c)
+    send(peer, kind, reply_to=newest(peer, SKIN))
+    await c.settle()
+    assert "could not be checked" in newest(doctor, HELD).text and not copies(c.patient, kind)
+    await c.press(doctor, newest(doctor, HELD), "Publish")
+    assert copies(c.patient, kind)
+
+
 async def test_only_a_pinged_clinician_or_a_moderator_decides(c):
     peer, other = c.peer(), c.peer("Hare")
     c.doctors(2)

@@ -53,3 +53,13 @@ async def test_a_patient_who_leaves_a_contact_reaches_the_doctors(c, words):
 async def test_an_advert_with_a_contact_is_still_one(c):
     await c.ask("Buy our miracle eczema cure now, 50% off! Call 07700 900123.")
     assert having(c.moderator, "It looks like an advert")
+
+
+async def test_a_question_that_is_edited_into_an_advert_goes_to_the_moderators(c):
+    doctor = c.doctor("Dr Owl", "dermatology", "general")
+    written = await c.say(c.patient, SKIN)
+    c.patient.edit(written, ADVERT)
+    await c.settle()
+    assert not having(doctor, ADVERT[:20]) and not having(doctor, SKIN)
+    await c.press(c.moderator, newest(c.moderator, "It looks like an advert"), "Send it to doctors")
+    assert having(doctor, ADVERT[:20])
