@@ -96,7 +96,7 @@ class Erasure:
         # Talk that a flood put off, or that waits for its transcript, would otherwise be stored afresh after this.
         self._run(
             """UPDATE inbox SET payload = NULL, sender = NULL, recording = NULL
-               WHERE payload NOT NULL AND (plain OR recording NOT NULL) AND sender = ?1""",
+               WHERE payload NOT NULL AND (plain OR skimmed OR recording NOT NULL) AND sender = ?1""",
             person,
         )
         for table, column in ROWS_OF_A_PERSON.items():

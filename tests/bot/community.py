@@ -8,6 +8,7 @@ from benchmarks.unpaced import UNPACED
 from bot.app import Service
 from bot.core.policy import Policy
 from bot.settings import Settings
+from bot.telegram.parsing import is_plain_talk, sender_of
 from engines.records import Member
 
 SKIN = "I have an itchy red rash and eczema on my elbows. Which cream helps?"
@@ -98,7 +99,8 @@ class Community:
     def put_off(self):
         """While the bot is stopped: leaves the newest update in the inbox, as a flood would."""
         with self.store.transaction():
-            self.store.inbox.receive(self.sandbox.world.updates.pending.pop(), self.now(), pressing=False)
+            update = self.sandbox.world.updates.pending.pop()
+            self.store.inbox.receive(update, self.now(), False, sender_of(update), is_plain_talk(update))
             self.store.inbox.mark_skimmed(self.store.inbox.unread(1)[0])
 
     async def pause_typing(self):

@@ -170,6 +170,7 @@ PROMPTS = [
     case("words after a discarded entry's prompt", HEALTH, I.NEW_QUESTION, prompt=ENTRY_PROMPT),
     case("a clinician's alarming search", sent(DANGER, command="faq"), I.LOOKUP, role="doctor"),
     case("a patient's alarming search", sent(DANGER, command="faq"), I.NEW_QUESTION),
+    case("words after Correct the transcript", DETAIL, I.TRANSCRIPT, prompt=Target(Kind.TRANSCRIPT_PROMPT, speaker=ME)),
     case("a reply to a form", DETAIL, I.FORM, target=Target(Kind.FORM), form="awaiting-text"),
     case("words that a form waits for", HEALTH, I.FORM, form="awaiting-text"),
     case("a reply to a finished form", HEALTH, I.NEW_QUESTION, target=Target(Kind.FORM)),

@@ -147,10 +147,12 @@ async def test_raising_an_edit_does_not_reopen_a_withdrawn_question(c):
     assert c.store.threads[1].state == "withdrawn" and having(c.patient, "could be an emergency")
 
 
-async def test_talk_that_a_flood_put_off_is_not_listed_after_its_sender_is_erased(c):
+@pytest.mark.parametrize("is_a_reply", [False, True])
+async def test_talk_that_a_flood_put_off_is_not_listed_after_its_sender_is_erased(c, is_a_reply):
+    earlier = await c.say(c.moderator, "Good morning", c.group)
     await c.say(c.patient, "/forget")
     await c.stop()
-    c.patient.say(LOW, c.group)
+    c.patient.say(LOW, c.group, reply_to=earlier if is_a_reply else None)
     c.put_off()
     c.patient.press(c.patient.received[-1], "Erase everything")
     await c.start()
