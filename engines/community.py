@@ -4,7 +4,7 @@ Training and the chat run the same feature code on it, but not on the same input
 workload, and only the pings and profiles that may be learned from. docs/engines/layout.md lists the differences.
 """
 
-from collections.abc import Callable, Collection, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engines.activity import Activity, Response
-from engines.arrays import Array, Matrix
+from engines.arrays import Matrix
 from engines.departments import Directory
 from engines.records import Member, Question, Role
 from engines.text.reading import Reading
@@ -61,24 +61,22 @@ class Community:
             vectors[index] = reading.vector
         return vectors
 
-    def unlearnable_responsiveness(self, members: Collection[str]) -> Array:
-        """Returns what the answers and pings that may not be learned from add to each member's responsiveness.
+    @cached_property
+    def activity_in_history(self) -> Activity:
+        """The answers and pings that `history` and `contacts` hold. A trained ranker adds the rest to its scores.
 
-        A trained model cannot see those, and would take a helper who has not agreed to learning for an idle one.
+        It would otherwise take for idle a helper who has not agreed to learning, or whose answers are too old or too
+        new to be in the history.
         """
         answers = {question.id: question.answers for question in self.history}
-        pings = {(contact.question, contact.member) for contact in self.contacts}
+        pings = {(contact.question, contact.member) for contact in self.contacts if contact.question in answers}
 
-        def is_learnable(one: Response) -> bool:
+        def is_in_history(one: Response) -> bool:
             if one.answered:
-                return any(answer.author == one.member for answer in answers.get(one.question, ()))
+                return one.question in answers and any(answer.author == one.member for answer in answers[one.question])
             return (one.question, one.member) in pings
 
-        every, learnable = (
-            one.of(members).responsiveness() for one in (self.activity, self.activity.where(is_learnable))
-        )
-        unlearnable: Array = every - learnable
-        return unlearnable
+        return self.activity.where(is_in_history)
 
     def without(self, questions: Set[str]) -> "Community":
         """Returns the community without these questions and their pings, and its activity up to the first of them."""

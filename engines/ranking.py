@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.activity import Activity
 from engines.arrays import Mask
 from engines.community import Community
 from engines.records import Member, Question, Role
@@ -61,12 +62,18 @@ def profile_phrases(member: Member) -> list[str]:
 
 
 class Roster:
-    """The members with one role, and the vectors of their `profile_text`."""
+    """The members with one role, the vectors of their `profile_text`, and their habits."""
 
     def __init__(self, community: Community, role: Role) -> None:
         self.members = community.with_role(role)
         self.profiles = community.vectors([profile_text(member) for member in self.members])
         self.indices = {member.id: index for index, member in enumerate(self.members)}
+        self.follow(community.activity)
+
+    def follow(self, activity: Activity) -> None:
+        """Takes in the members' latest activity. It is quick, and may be done while another thread ranks."""
+        self.habits = activity.of(self.indices)
+        self.responsiveness = self.habits.responsiveness()
 
 
 def best_indices(scores: Scores, eligible: Mask, count: int) -> Sequence[int]:

@@ -25,13 +25,18 @@ def directory_of(store: Store, lexicon: Lexicon | None = None) -> Directory:
     return Directory(store.departments.all() or (lexicon or load_lexicon(store.folder / LEXICON_FOLDER)).departments)
 
 
-def load_community(store: Store, resources: TextResources, keep_vectors: bool = True) -> Community:
-    """Returns the members, the history that may be learned from, and the activity. Those two load on first use."""
+def load_community(
+    store: Store, resources: TextResources, keep_vectors: bool = True, newest: int | None = None
+) -> Community:
+    """Returns the members, the history that may be learned from, and the activity. Those two load on first use.
+
+    `newest` limits the history to so many questions. The activity is always whole.
+    """
     directory = directory_of(store, resources.lexicon)
     reader = resources.reader
 
     def history() -> list[Question]:
-        return oldest_first([_under_its_id(question, directory) for question in store.history.learnable()])
+        return oldest_first([_under_its_id(question, directory) for question in store.history.learnable(newest)])
 
     def read(texts: Sequence[str]) -> list[Reading]:
         if keep_vectors:

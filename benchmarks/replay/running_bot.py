@@ -13,6 +13,7 @@ from unittest.mock import patch
 import bot
 from benchmarks.harness import environment
 from benchmarks.unpaced import UNPACED, Service
+from bot.matching.live_engines import Refresh
 from bot.sandbox import Person, Sandbox
 from bot.settings import Settings
 from engines.records import Department
@@ -79,7 +80,8 @@ class RunningBot:
 
     async def refresh(self) -> None:
         # The bot rests between refreshes by the real clock, which would make a run depend on the machine's speed.
-        self.service.engines._rested_at = 0.0
+        engines = self.service.engines
+        engines._rebuilt = Refresh(engines._rebuilt.revision)
         await self.service.background.refresh_engines()
 
     async def retrain(self, engines: Sequence[str]) -> list[str]:

@@ -72,9 +72,10 @@ def route_filter(engines: LiveEngines, _store: Store) -> Filter:
     return route
 
 
-def match_filter(engines: LiveEngines, store: Store) -> Filter:
-    doctors = engines.doctors(store.members.with_role("doctor"))
-    peers = engines.peers(store.members.with_role("peer"))
+def match_filter(engines: LiveEngines, _store: Store) -> Filter:
+    community = engines.models.community
+    doctors = engines.doctors(community.with_role("doctor"))
+    peers = engines.peers(community.with_role("peer"))
     policy = Policy()
     idle = Workload()
     # Nobody answers here, so every wave would go out.

@@ -38,8 +38,25 @@ from storage.tables.models import ENGINES, Model
 
 log = logging.getLogger(__name__)
 
-# Following new answers may take at most this share of a core.
+# Rebuilding the rankers may take at most this share of a core, and so may counting new answers.
 REFRESH_SHARE = 0.05
+# It bounds the time and memory of loading. Older questions count towards activity and seniority alone.
+QUESTIONS_READ = 20_000
+
+
+@dataclass(frozen=True)
+class Refresh:
+    """When a kind of refresh was last done."""
+
+    revision: int | None = None
+    rested_at: float = 0
+
+    @classmethod
+    def ending(cls, revision: int, started: float) -> "Refresh":
+        return cls(revision, started + (time.monotonic() - started) / REFRESH_SHARE)
+
+    def is_due(self, revision: int, now: float) -> bool:
+        return revision != self.revision and now >= self.rested_at
 
 
 class LiveEngines:
@@ -47,7 +64,7 @@ class LiveEngines:
         """Loads the engines for the bot, if `serving`, or else for a filter.
 
         The bot keeps the vectors that it makes. Until its first refresh it has the router, and starters that have read
-        no history, since a large one takes minutes. A filter stores nothing, and loads each part on first use.
+        no history, since a large one is slow to load. A filter stores nothing, and loads each part on first use.
         """
         # A question's products are too small to share out: waking BLAS's threads costs more than they save.
         threadpool_limits(1)
@@ -56,8 +73,7 @@ class LiveEngines:
         self._pins = pins
         self._serving = serving
         self.built_in_departments = resources.lexicon.departments
-        self._revision: int | None = None
-        self._rested_at = 0.0
+        self._rebuilt = self._counted = Refresh()
         self._readings: dict[str, Reading] = {}
         self._checks: dict[str, ReplyCheck] = {}
         self._screenings: dict[str, Screening] = {}
@@ -68,7 +84,7 @@ class LiveEngines:
             self.refresh_library(store, embed=False)
             self._serve_starters(Activity())
         else:
-            self.models = LoadedModels(store, resources, pins, load_community(store, resources, keep_vectors=False))
+            self.models = LoadedModels(store, resources, pins, self._load_community(store))
 
     def follow_departments(self) -> None:
         """Serves the store's departments at once, with the router and with starters that have read no history."""
@@ -78,8 +94,7 @@ class LiveEngines:
         pins: dict[str, Kind | None] = {**dict.fromkeys(ENGINES, "starter"), "router": self._pins.get("router")}
         community = replace(load_departments_only(self._store, self._resources), activity=activity)
         self.models = LoadedModels(self._store, self._resources, pins, community).load_all()
-        self._revision = None
-        self._rested_at = 0.0
+        self._rebuilt = self._counted = Refresh()
 
     def refresh(self, store: Store) -> None:
         """Takes in new history and models. It may run beside the serving thread, given another connection."""
@@ -87,16 +102,20 @@ class LiveEngines:
         started = time.monotonic()
         revision = store.history.revision()
         earlier = self.models
-        grown = revision != self._revision and started >= self._rested_at
-        if grown or not earlier.has_models_for(store.models.good_ids(), directory_of(store, self._resources.lexicon)):
-            community = load_community(store, self._resources, self._serving)
-            models = LoadedModels(store, self._resources, self._pins, community, earlier).load_all()
+        directory = directory_of(store, self._resources.lexicon)
+        if self._rebuilt.is_due(revision, started) or not earlier.has_models_for(store.models.good_ids(), directory):
+            models = LoadedModels(store, self._resources, self._pins, self._load_community(store), earlier).load_all()
             if self.models is not earlier:
                 return  # The departments changed meanwhile.
             self.models = models
-            self._revision = revision
-            self._rested_at = started + (time.monotonic() - started) / REFRESH_SHARE
+            self._rebuilt, self._counted = Refresh.ending(revision, started), Refresh(revision)
             store.models.delete_retired_files()
+        elif self._counted.is_due(revision, started):
+            earlier.follow_activity(store)
+            self._counted = Refresh.ending(revision, started)
+
+    def _load_community(self, store: Store) -> Community:
+        return load_community(store, self._resources, self._serving, QUESTIONS_READ)
 
     @property
     def directory(self) -> Directory:

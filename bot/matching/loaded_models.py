@@ -1,10 +1,12 @@
 """The live models, bound to the community as it stood at one moment. Each part is loaded when first used."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from engines.acceptance.scorer import Scorer
+from engines.activity import Activity
 from engines.catalogue import EngineCatalogue
 from engines.community import Community
 from engines.departments import Directory
@@ -53,9 +55,15 @@ class LoadedModels:
         for part in ("starter_router", "router", "doctors", "peers", "scorer"):
             getattr(self, part)
         self.usage.less_used(self.doctors.roster.indices)
-        # Even if no live model reads it, a starter that stands in does.
-        self.community.activity.of([])
         return self
+
+    def follow_activity(self, store: Store) -> None:
+        """Counts the latest answers and passes, without reading any words. It may run beside the serving thread."""
+        activity = Activity(store.history.responses)
+        for ranker in (self.doctors, self.peers):
+            ranker.roster.follow(activity)
+        self.community = replace(self.community, activity=activity)
+        self.usage = Usage(store.history.answer_counts())
 
     def kind(self, name: str) -> Kind:
         return self._live(name)[0]

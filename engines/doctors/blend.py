@@ -89,14 +89,15 @@ class LearnedDoctorRanker(DoctorRanker):
         questions = model.questions.transform(history.texts, community.read)
         profiles = model.profiles.transform(history.profiles, community.read)
         self._doctors = DoctorFeaturizer(model.featurizer, stats, questions, profiles)
-        self._unseen = community.unlearnable_responsiveness(self.roster.indices)
+        self._seen = community.activity_in_history.of(self.roster.indices).responsiveness()
         if model.matcher:
             self._vectors = model.matcher.doctor_vectors(community, history, stats)
 
     def score(self, request: Request, sharing: PingSharing) -> ShortListScores:
         model = self._model
         query = self._doctors.query(request.question, request.reading, self.roster.chances(request.departments))
-        rough = self._doctors.rough_scores(query) + self._unseen - sharing.costs
+        unseen = self.roster.responsiveness - self._seen
+        rough = self._doctors.rough_scores(query) + unseen - sharing.costs
         indices = np.union1d(
             top_indices(rough, request.eligible, max(SHORT_LIST, request.count)),
             top_indices(rough - sharing.repeats, sharing.less_used, LESS_USED_ON_IT),
@@ -104,5 +105,5 @@ class LearnedDoctorRanker(DoctorRanker):
         doctors = self._doctors.features(query, indices)
         if model.matcher:
             doctors.matrix[:, -1] = model.matcher.scores(request.question, request.reading, self._vectors[indices])
-        scores = model.scorer.scores(doctors.matrix) + self._unseen[indices]
+        scores = model.scorer.scores(doctors.matrix) + unseen[indices]
         return ShortListScores(indices, scores, partial(model.scorer.reasons, doctors))

@@ -23,21 +23,18 @@ class StarterDoctorRanker(DoctorRanker):
 
     def __init__(self, community: Community) -> None:
         super().__init__(DoctorRoster(community))
-        habits = community.activity.of(self.roster.indices)
-        self._readiness = ACTIVITY_WEIGHT * habits.responsiveness()
-        self._active = habits.answers >= ACTIVE_FROM
 
     def score(self, request: Request, sharing: PingSharing) -> ShortListScores:
         indices = np.flatnonzero(request.eligible)
         similarity = (self.roster.profiles @ request.reading.vector)[indices].astype(np.float64)
         fit = self.roster.department_fit(self.roster.chances(request.departments))[indices]
-        readiness = self._readiness[indices]
+        readiness = ACTIVITY_WEIGHT * self.roster.responsiveness[indices]
 
         def reasons(rows: list[int]) -> list[tuple[Reason, ...]]:
             return strongest_reasons(
                 {
                     "profile": (similarity[rows] >= CLOSE_PROFILE, PROFILE_WEIGHT * similarity[rows]),
-                    "active": (self._active[indices[rows]], readiness[rows]),
+                    "active": (self.roster.habits.answers[indices[rows]] >= ACTIVE_FROM, readiness[rows]),
                 }
             )
 

@@ -50,13 +50,14 @@ class LearnedPeers:
 
     def ranker(self, community: Community) -> "LearnedPeerRanker":
         snapshot = CommunitySnapshot.of(community)
-        return LearnedPeerRanker(self, snapshot, community.unlearnable_responsiveness(snapshot.roster.indices))
+        seen = community.activity_in_history.of(snapshot.roster.indices).responsiveness()
+        return LearnedPeerRanker(self, snapshot, seen)
 
 
 class LearnedPeerRanker:
-    def __init__(self, model: LearnedPeers, snapshot: CommunitySnapshot, unseen: Scores) -> None:
-        """`unseen` is what the answers that may not be learned from add to each peer's score."""
-        self._unseen = unseen
+    def __init__(self, model: LearnedPeers, snapshot: CommunitySnapshot, seen: Scores) -> None:
+        """`seen` is each peer's responsiveness in the snapshot. What they have beyond it is added to their score."""
+        self._seen = seen
         self.roster = snapshot.roster
         self._snapshot = snapshot
         self._weights = model.weights
@@ -69,7 +70,8 @@ class LearnedPeerRanker:
             return []
         asker = self._snapshot.history.person(request.question.author)
         query = self._snapshot.texts.query(request.question, request.reading, asker, request.moment.timestamp())
-        offsets = self._unseen - PENALTY_SCALE * request.workload.of(self.roster.indices).penalty()
+        unseen = self.roster.responsiveness - self._seen
+        offsets = unseen - PENALTY_SCALE * request.workload.of(self.roster.indices).penalty()
         (seeker,) = self._embeddings.seekers([query])
         if self._weights is None:
             scores = self._embeddings.scores(seeker) + offsets
@@ -77,7 +79,7 @@ class LearnedPeerRanker:
             columns = self._features.of(query, peers)
             scores = scores[peers]
         else:
-            peers, columns = self._features.short_list(query, request.eligible, request.count, self._unseen)
+            peers, columns = self._features.short_list(query, request.eligible, request.count, unseen)
             columns = with_mint(columns, self._embeddings.scores(seeker, peers))
             scores = sum(self._contributions(columns).values()) + offsets[peers]
         best = np.argsort(-scores, kind="stable")[: request.count]

@@ -24,7 +24,6 @@ class StarterPeerRanker:
     def __init__(self, community: Community) -> None:
         self.roster = Roster(community, "peer")
         self._seniority = Seniority(self.roster.members, [])
-        self._responsiveness = community.activity.of(self.roster.indices).responsiveness()
         first = first_thread_read(community)
         self._answered = AnsweredThreads(ThreadHistory(community).peer_answers, len(self.roster.members), first)
         questions = community.history[first : first + self._answered.rows]
@@ -35,7 +34,8 @@ class StarterPeerRanker:
         cosines = self._wording.cosines(terms_of(request.question, request.reading))
         (lift,) = self._answered.lifts(self._answered.relative(cosines[None] ** 2), np.arange(len(request.eligible)))
         similarity = (self.roster.profiles @ request.reading.vector).astype(np.float64)
-        experience = ACTIVITY_WEIGHT * self._responsiveness + SENIORITY_WEIGHT * self._seniority.at(request.moment)
+        seniority = self._seniority.at(request.moment)
+        experience = ACTIVITY_WEIGHT * self.roster.responsiveness + SENIORITY_WEIGHT * seniority
         scores = similarity + WORDING_WEIGHT * lift + experience - request.workload.of(self.roster.indices).penalty()
         best = list(best_indices(scores, request.eligible, request.count))
         reasons = strongest_reasons(

@@ -50,9 +50,10 @@ class TfIdf:
     def weigh(self, text: Hashes) -> tuple[Indices, Vector]:
         """Returns a text's columns that are not zero, and their values."""
         hashes, counts = np.unique(text, return_counts=True)
-        columns = np.searchsorted(self.known, hashes)
-        found = np.searchsorted(self.known, hashes, side="right") > columns
-        return columns[found], unit((1 + np.log(counts[found])) * self.weights[columns[found]])
+        columns = self.known.searchsorted(hashes)
+        found = self.known.take(columns, mode="clip") == hashes
+        columns = columns[found]
+        return columns, unit((1 + np.log(counts[found])) * self.weights[columns])
 
     def rows(self, texts: Iterable[Hashes]) -> Sparse:
         return sparse_rows([self.weigh(text) for text in texts], len(self.known))

@@ -98,20 +98,22 @@ class History:
         self._vectors.forget([self._database.table("answers").get((question, answer))["text"]])
         self.save_answer(question, Answer(id=answer).model_copy(update={"text": text}))
 
-    def learnable(self) -> list[Question]:
-        """Returns imported history, and what was said in the chat with consent to learning and not withdrawn."""
+    def learnable(self, newest: int | None = None) -> list[Question]:
+        """Returns imported history, and what was said in the chat with consent to learning and not withdrawn.
+
+        `newest` limits it to so many questions. Undated ones count as the oldest.
+        """
+        chosen = f"""SELECT rowid FROM questions WHERE (source = 'import' OR author IN {_CONSENTING})
+            AND {_FOR_HELPERS} ORDER BY asked_at DESC LIMIT {newest or -1:d}"""
         answers = defaultdict(list)
         for row in select(
             self._database,
-            f"""SELECT answers.* FROM answers JOIN questions ON questions.id = question
-                WHERE source = 'import' OR answers.author IN {_CONSENTING} ORDER BY answers.rowid""",
+            f"""SELECT answers.* FROM questions JOIN answers ON questions.id = question
+                WHERE questions.rowid IN ({chosen}) AND (source = 'import' OR answers.author IN {_CONSENTING})
+                ORDER BY answers.rowid""",
         ):
             answers[row["question"]].append(row)
-        rows = select(
-            self._database,
-            f"""SELECT * FROM questions WHERE (source = 'import' OR author IN {_CONSENTING})
-                AND {_FOR_HELPERS} ORDER BY rowid""",
-        )
+        rows = select(self._database, f"SELECT * FROM questions WHERE rowid IN ({chosen}) ORDER BY rowid")
         return [Question.model_validate(row | {"answers": answers[row["id"]]}) for row in rows]
 
     def count_learnable(self, since: datetime | None, newest: int) -> Learnable:

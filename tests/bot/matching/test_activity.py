@@ -1,12 +1,16 @@
+import math
+
 import pytest
 
+from bot.matching import live_engines
+from bot.matching.live_engines import Refresh
 from engines.records import Answer, Question
 from tests.bot.community import SKIN, newest, pinged
 from tests.bot.members.test_privacy import forget
 
 
 async def habits(c, *members):
-    c.service.engines._rested_at = 0
+    c.service.engines._rebuilt = Refresh()
     await c.service.background.refresh_engines()
     return c.service.engines.models.community.activity.of(members)
 
@@ -68,3 +72,29 @@ async def test_a_doctor_who_answers_is_asked_first_without_consent_or_training(c
     assert not c.store.history.learnable()
     assert c.store.pings.of_thread(4)[0].helper == doctors[2].id
     assert "helping lately" in newest(doctors[2], "(last)").text
+
+
+async def test_between_rebuilds_a_new_answer_counts_in_the_same_ranker(c):
+    doctor = c.doctor()
+    await habits(c)
+    engines = c.service.engines
+    ranker = engines.models.doctors
+    engines._rebuilt = Refresh(rested_at=math.inf)
+    await c.ask()
+    await c.answer(doctor)
+    await c.service.background.refresh_engines()
+    assert engines.models.doctors is ranker and ranker.roster.habits.answers.tolist() == [1]
+
+
+async def test_questions_too_old_to_be_read_still_count_as_activity(c, monkeypatch):
+    monkeypatch.setattr(live_engines, "QUESTIONS_READ", 2)
+    doctor = c.doctor()
+    with c.store.transaction():
+        for day in (3, 1, 2):
+            answers = [Answer(id="a", author=doctor.name)]
+            question = Question(id=f"day {day}", text="Why?", asked_at=f"2020-01-0{day}T00:00Z", answers=answers)
+            c.store.history.save(question, "import")
+    (answered,) = (await habits(c, doctor.name)).answers
+    community = c.service.engines.models.community
+    assert [(one.id, len(one.answers)) for one in community.history] == [("day 2", 1), ("day 3", 1)]
+    assert round(answered) == 3
