@@ -16,6 +16,7 @@ from storage.store import Store
 from tests.bot.privacy.traces import tables_with
 
 RELEASES = sorted(Path(__file__).parent.glob("release-*.sql"))
+BEFORE_RETENTION_OF_EXPORTS = RELEASES[:2]
 RENAMED = {"passes": "login_tokens", "quotations": "mentions"}
 
 
@@ -58,7 +59,7 @@ def test_a_database_from_a_newer_release_is_refused(store):
         Store(store.folder)
 
 
-@pytest.mark.parametrize("dump", RELEASES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("dump", BEFORE_RETENTION_OF_EXPORTS, ids=lambda path: path.stem)
 def test_an_upgrade_starts_the_retention_of_exports_and_taken_alerts_and_drops_erased_ids(dump, tmp_path):
     write_released(
         dump,
