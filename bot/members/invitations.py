@@ -1,5 +1,7 @@
 """An imported helper binds their Telegram account with a one-time link."""
 
+import re
+
 from bot.core import permissions
 from bot.core.audit_log import log_action
 from bot.core.context import WriteContext
@@ -10,20 +12,25 @@ from bot.core.translation import N_
 from storage.tables.outbox import MessageKind, mention
 
 PREFIX = "join_"
+PAGE = 100
 
 
 def list_invitations(ctx: WriteContext, incoming: IncomingMessage) -> None:
     moderator = permissions.require_moderator(ctx, incoming.sender)
     _ = ctx.i18n.for_reader(incoming.sender)
+    page = max(int(incoming.text), 1) if re.fullmatch(r"[0-9]{1,6}", incoming.text) else 1
+    found = ctx.store.members.invitations(PAGE + 1, (page - 1) * PAGE)
     lines = [
         naming(f"{one.name or one.id}: {ctx.bot.link(PREFIX + secret)}", mention("member", one.id))
-        for one, secret in ctx.store.members.invitations()
+        for one, secret in found[:PAGE]
     ]
     if not lines:
-        raise Refusal(N_("Every imported helper has a Telegram account already."))
+        none_left = N_("Every imported helper has a Telegram account already.")
+        raise Refusal(none_left if page == 1 else N_("There are no more links. /invitations gives the first ones."))
     log_action(ctx, moderator, "list-invitations")
     warning = _("Send each link only to its owner. Whoever opens it first becomes that helper.")
-    ctx.messenger.reply(incoming, Message([bold(warning), *lines]))
+    more = _("For the next ones, send /invitations {page}.").format(page=page + 1) if len(found) > PAGE else ""
+    ctx.messenger.reply(incoming, Message([bold(warning), *lines, more]))
 
 
 def accept(ctx: WriteContext, incoming: IncomingMessage) -> None:

@@ -100,12 +100,18 @@ class Members:
         changed = Member.model_validate({"id": member.id} | changes)
         upsert(self._database, "members", changed.model_dump(include={"id", *changes}))
 
-    def invitations(self) -> list[tuple[Member, str]]:
-        """Returns a secret for each helper with no Telegram account yet. It stays the same until it is used."""
+    def invitations(self, count: int = -1, skipped: int = 0) -> list[tuple[Member, str]]:
+        """Returns a secret for each helper with no Telegram account yet, or for `count` of them after the `skipped`.
+
+        A secret stays the same until it is used.
+        """
         unbound = "role != 'patient' AND telegram_id IS NULL AND NOT revoked"
-        for member in self._where(f"{unbound} AND invitation IS NULL"):
-            self._database.table("members").update(member.id, {"invitation": secrets.token_urlsafe(18)})
-        rows = select(self._database, f"SELECT * FROM members WHERE {unbound} ORDER BY rowid")
+        sql = f"SELECT * FROM members WHERE {unbound} ORDER BY rowid LIMIT ? OFFSET ?"
+        rows = list(select(self._database, sql, count, skipped))
+        for row in rows:
+            if row["invitation"] is None:
+                row["invitation"] = secrets.token_urlsafe(18)
+                self._database.execute("UPDATE members SET invitation = ? WHERE id = ?", [row["invitation"], row["id"]])
         return [(member_from(row), row["invitation"]) for row in rows]
 
     def bind(self, invitation: str, telegram_id: int) -> Member | None:

@@ -83,3 +83,16 @@ async def test_cancel_ends_a_settings_prompt(c):
 async def test_cancel_with_nothing_to_cancel_says_so(c):
     await c.say(c.patient, "/cancel")
     assert "nothing to cancel" in c.patient.received[-1].text
+
+
+async def test_invitations_come_a_hundred_at_a_time(c):
+    with c.store.transaction():
+        for number in range(101):
+            c.store.members.save(Member(id=f"helper-{number}", role="peer"))
+    await c.say(c.moderator, "/invitations")
+    assert having(c.moderator, "helper-99:") and having(c.moderator, "/invitations 2")
+    assert not having(c.moderator, "helper-100:")
+    await c.say(c.moderator, "/invitations 2")
+    assert c.moderator.received[-1].text.count("join_") == 1 and "helper-100:" in c.moderator.received[-1].text
+    await c.say(c.moderator, "/invitations 3")
+    assert "no more links" in c.moderator.received[-1].text

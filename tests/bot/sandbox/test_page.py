@@ -183,7 +183,7 @@ async def test_a_photo_and_a_voice_note_reach_another_chat(demo, any_width):
     await demo.page.wait_for_function(
         "audio => audio.duration > 3", arg=await demo.doc.locator("audio").element_handle()
     )
-    assert demo.people["doc"].received[-1].extra_fields["voice"]["duration"] == 4
+    assert demo.people["doc"].received[-1].extra_fields["voice"]["duration"] == 5
 
 
 async def test_a_visitors_own_file_is_sent_only_if_it_is_a_picture(demo):

@@ -78,6 +78,7 @@ async def test_every_method_returns_what_the_reference_describes(sandbox, refere
     await call("getMyCommands")
     await call("deleteMyCommands")
     await call("getChatMember", chat_id=forum.id, user_id=ann.id)
+    await call("getFile", file_id=ann.speak(b"sound", 1, forum).extra_fields["voice"]["file_id"])
     await call("setWebhook", url=f"{sandbox.url}/hook")
     await call("getWebhookInfo")
     await call("deleteWebhook")
