@@ -16,6 +16,7 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
+from benchmarks.actions import slowest, time_chat, time_command_line
 from benchmarks.advice import time_advice
 from benchmarks.backlog import time_backlog
 from benchmarks.console import time_pages
@@ -27,6 +28,7 @@ from benchmarks.harness import SERVE, running, until_quiet
 from benchmarks.importing import time_import
 from benchmarks.library_chat import time_library
 from benchmarks.public_sets import mixed_community, read_records, short_questions, text_of
+from benchmarks.refreshing import time_refreshes
 from benchmarks.serving import Clinic, reply_figure, time_plain_bot, time_start, time_training
 from benchmarks.synthetic import LARGE, grow
 from bot.sandbox import Sandbox
@@ -69,6 +71,7 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
                 await until_quiet(bot)
                 yield reply_figure("Ask to first ping, with trained models", await clinic.time_questions(), plain)
                 small_pages = await time_pages(clinic)
+                small_chat = await time_chat(clinic)
                 async for figure in time_flood(clinic, talk, plain):
                     yield figure
 
@@ -81,13 +84,19 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
                 times = await clinic.time_questions()
                 yield reply_figure("Ask to first ping, large synthetic community", times, plain)
                 pages = await time_pages(clinic)
+                large_chat = await time_chat(clinic)
                 yield Figure("Start to ready, large", f"{bot.seconds_to_start:.1f} s, {bot.peak_mb:,.0f} MB")
             page = max(pages, key=pages.get)
             what = f"Slowest console page, large: `{page}`"
             baseline = f"2,000 questions: {small_pages[page]:.0f} ms"
             yield Figure(what, f"{pages[page]:.0f} ms", baseline, "150 ms", pages[page] <= 150)
 
-    for figure in time_filters(small, large, texts[-FILTERED:]):
+    for figure in (
+        *time_filters(small, large, texts[-FILTERED:]),
+        *time_refreshes(large, resources),
+        *slowest("acts in the chat", small_chat, large_chat),
+        *slowest("commands", time_command_line(small), time_command_line(large)),
+    ):
         yield figure
 
 

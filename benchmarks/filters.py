@@ -80,7 +80,7 @@ def time_filters(small: Path, large: Path, texts: Sequence[str]) -> Iterator[Fig
         beside = f"{label}: {_summary(times[baseline])}"
         return Figure(what, measured, beside, f"{most} times" if most else "", not most or ratio <= most)
 
-    yield figure("`match`, mean", "match", "transformers", 0.5)
+    yield figure("`match`, mean", "match", "transformers", 0.4)
     yield figure("`match`, large synthetic community", "match large", "match", 2)
     yield figure("`route`", "route", "transformers")
     yield figure("What a fine-tuned transformer adds to the router", "tuned", "transformers")

@@ -18,7 +18,10 @@ def open_network(model: Path | bytes, threads: int = 1) -> onnxruntime.Inference
     if isinstance(model, bytes):
         # It may be an upload, and would otherwise look for weights in the working folder.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    # On a CPU, this fusion's kernel is five times slower than the two that it replaces: a quarter of an encoder's time.
+    return onnxruntime.InferenceSession(
+        model, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 @dataclass
