@@ -39,4 +39,4 @@ def write_env() -> None:
         set_key(ENV_FILE, name, value, quote_mode="never")
     print("Wrote .env. Next: `carerelay doctor` checks it, and `carerelay serve` runs the bot.")
     if not owner:
-        print("Once it runs, send it /start. It tells you your id, to put in .env as CARERELAY_OWNER.")
+        print("Once it runs, send it /start. It tells you your id. Then run `carerelay init` again.")

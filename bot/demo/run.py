@@ -55,9 +55,9 @@ async def running_demo(own: Settings, port: int) -> AsyncIterator[str]:
                 # One doctor is pinged at a time, so that Pass hands a question to the other.
                 with store.transaction():
                     store.preferences.set("wave_size", 1)
-                # So that the console's page of models has something to show, a little after the demo opens.
-                for engine in ("acceptance", "router"):
-                    leases.request(store, engine, wall_clock(), by_moderator=False)
+                # So that the console's page of models has something to show, a little after the demo opens. Not the
+                # router, which would learn the made-up history's few phrases by heart.
+                leases.request(store, "acceptance", wall_clock(), by_moderator=False)
             async with (service := Service(settings)).running():
                 await _arrive(sandbox, cast)
                 yield sandbox.url

@@ -7,7 +7,7 @@ from bot.core.context import ReadContext
 from bot.core.outgoing import Button, Line, Message, bold, button, naming, of_person, of_question, quote
 from bot.core.permissions import is_on_hold
 from bot.core.translation import Translate
-from bot.questions.messages.moderator_summary import moderators_buttons, score_lines
+from bot.questions.messages.moderator_summary import answer_lines, moderators_buttons
 from bot.questions.messages.question_text import lines_with_contacts
 from engines.screening.screener import Screening
 from storage.store import Store
@@ -113,7 +113,7 @@ def alert_message(ctx: ReadContext, alert: Alert, moderator: int) -> Message:
     if thread and thread.state != "withdrawn":
         # Helpers see these masked, so nobody but a moderator could call the number.
         contacts = [line for line in lines_with_contacts(ctx.store, thread) if thread.urgent and line not in alert.text]
-        lines += [quote("\n".join(contacts), of_question(thread)), *score_lines(ctx.store, thread, _)]
+        lines += [quote("\n".join(contacts), of_question(thread)), *answer_lines(ctx.store, thread, _)]
         buttons = moderators_buttons(ctx.store, thread, _)
     # Last, so that it is far from Take this.
     dismissal = [button(_("False alarm"), "false", alert.id, alert.revision)]

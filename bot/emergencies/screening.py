@@ -1,6 +1,5 @@
 """Screens each message once, together with its sender's last few, and acts on what is found."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -32,28 +31,28 @@ def words_to_screen(incoming: IncomingMessage) -> str:
     return f"{incoming.quotation.text}\n{incoming.text}".strip() if brings_a_quote else incoming.text
 
 
-def verdict_on(engines: LiveEngines, incoming: IncomingMessage, conversations: Sequence[str] = ()) -> Screening:
-    """Returns the classifier's verdict on a message's text. A search for a medicine is at most a doubt.
+def looks_up_a_medicine(engines: LiveEngines, incoming: IncomingMessage) -> bool:
+    """Returns whether it is a search for a medicine's name, with at most one more word that is harmless alone.
 
     The classifier knows sentences, and takes a bare "insulin" for a cry for help.
     """
-    screening = engines.screener.screen(incoming.text, conversations=conversations)
-    if incoming.command != "faq" or not screening.emergency or screening.crisis or screening.conversation:
-        return screening
-    rest = engines.medicines.word_beside_a_name(incoming.text)
-    if rest is None or (alone := engines.screener.screen(rest)).urgent or alone.doubt:
-        return screening
-    return Screening(doubt="emergency")
+    rest = engines.medicines.word_beside_a_name(incoming.text) if incoming.command == "faq" else None
+    if rest is None:
+        return False
+    alone, whole = engines.screener.screen(rest), engines.screener.screen(incoming.text)
+    return not (alone.urgent or alone.doubt or whole.crisis or whole.doubt == "suicide")
 
 
 def screen(ctx: EngineContext, incoming: IncomingMessage, question: str = "") -> Screening:
     """Returns the verdict on a message. `question` is the end of the one that it adds to, with this message."""
     incoming = replace(incoming, text=words_to_screen(incoming))
+    if looks_up_a_medicine(ctx.engines, incoming):
+        return Screening()
     if (screening := ctx.recent.screening_of(incoming)) is None:
         conversations = ctx.recent.remember(incoming, ctx.clock())
         if question and question not in (incoming.text, *conversations):
             conversations.append(question)
-        screening = verdict_on(ctx.engines, incoming, conversations)
+        screening = ctx.engines.screener.screen(incoming.text, conversations=conversations)
         ctx.recent.record(incoming, screening)
     if screening.urgent or incoming.edited:
         return screening

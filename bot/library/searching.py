@@ -22,7 +22,7 @@ def search(ctx: EngineContext, incoming: IncomingMessage) -> None:
         _overview(ctx, incoming, keeps_it)
         return
     screening = screen(ctx, incoming)
-    # Other doubts do not stop a search: the bare name of a medicine often raises one.
+    # Other doubts do not stop a search: a few bare words often raise one.
     may_be_in_danger = screening.urgent or screening.doubt == "suicide" or ctx.store.alerts.open_about(person)
     if may_be_in_danger and not keeps_it:
         raise Refusal(N_("Please /ask a doctor about this. If it is urgent, call {emergency}."))

@@ -26,7 +26,7 @@ def list_invitations(ctx: WriteContext, incoming: IncomingMessage) -> None:
     ]
     if not lines:
         none_left = N_("Every imported helper has a Telegram account already.")
-        raise Refusal(none_left if page == 1 else N_("There are no more links. /invitations gives the first ones."))
+        raise Refusal(none_left if page == 1 else N_("There are no more links."))
     log_action(ctx, moderator, "list-invitations")
     warning = _("Send each link only to its owner. Whoever opens it first becomes that helper.")
     more = _("For the next ones, send /invitations {page}.").format(page=page + 1) if len(found) > PAGE else ""

@@ -79,7 +79,9 @@ def held_message(ctx: EngineContext, reply: Reply, reviewer: int) -> Message:
         _(held_reason(reply.text, ctx)),
         _("It is already public in the group, but cannot be accepted.")
         if is_public
-        else _("The asker has not seen these words."),
+        else _("The asker has not seen these words.")
+        if reply.text
+        else "",
     ]
     key = short_key(reply.text)
     buttons = [button(_("Publish"), "publish", reply.id, key), button(_("Reject"), "reject", reply.id)]

@@ -135,7 +135,7 @@ def _people(ctx: ReadContext, page: int, _: Translate) -> Message:
         named_button(
             f"{preview(person.name, 20)} · {_roles_of(ctx, person, _)}", of_person(person.id), "person", person.id
         )
-        for person in ctx.store.people.with_a_role()
+        for person in ctx.store.people.with_a_role(ctx.roles.owner)
     ]
     title = _("Helpers and moderators: {count}.").format(count=len(choices))
     return Message([title], paged(choices, page, lambda arrow, other: button(arrow, "people", other)))

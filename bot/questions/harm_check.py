@@ -24,6 +24,8 @@ def why_held(ctx: EngineContext, text: str) -> str:
 
 def held_reason(text: str, ctx: EngineContext) -> str:
     """Returns what a reviewer is told about a reply that is being held."""
+    if not text:
+        return N_("It is an attachment with no words, so it could not be checked. Please look at it.")
     return why_held(ctx, text) or N_("It could not be checked, or its author has had another answer held.")
 
 

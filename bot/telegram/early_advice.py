@@ -18,7 +18,7 @@ from bot.conversation.reply_target import find_target, pending_prompt
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Message
 from bot.emergencies.messages import advice
-from bot.emergencies.screening import is_screened, verdict_on, words_to_screen
+from bot.emergencies.screening import is_screened, looks_up_a_medicine, words_to_screen
 from bot.matching.live_engines import EngineContext
 from bot.runtime.transactions import Signal, TransactionRunner
 from bot.telegram.parsing import is_pressing, parse_update
@@ -138,8 +138,9 @@ def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Post | None:
         return None
     if MessageKind.SETTING_PROMPT in (find_target(ctx.store, incoming).kind, pending_prompt(ctx, incoming).kind):
         return None
-    screening = verdict_on(ctx.engines, replace(incoming, text=words_to_screen(incoming)))
-    if not screening.urgent:
+    words = words_to_screen(incoming)
+    screening = ctx.engines.screener.screen(words)
+    if not screening.urgent or looks_up_a_medicine(ctx.engines, replace(incoming, text=words)):
         return None
     ctx.settings.reload()
     (body,) = Message(advice(ctx, screening, ctx.i18n.for_writer(incoming.text, incoming.sender))).bodies()

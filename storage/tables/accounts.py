@@ -71,9 +71,10 @@ class Accounts(Table[Account]):
     def willing_to_wake(self) -> list[Account]:
         return self._where("wakes_for_emergencies", order="name, id")
 
-    def with_a_role(self) -> list[Account]:
+    def with_a_role(self, owner: int | None) -> list[Account]:
         return self._where(
-            "moderator OR id IN (SELECT telegram_id FROM members WHERE role != 'patient')",
+            "moderator OR id = ? OR id IN (SELECT telegram_id FROM members WHERE role != 'patient')",
+            owner,
             order="name, id",
         )
 

@@ -103,7 +103,7 @@ def receipt(ctx: ReadContext, reply: Reply, thread: Thread) -> Message:
     if reply.review == "held":
         words = _(
             "Thank you. A clinician or a moderator will read your answer to #{number} before it goes on. "
-            "That is our way with anything that touches on treatment."
+            "That is our way with anything that touches on treatment, or that I cannot read."
         )
     elif reply.delivery == "delivered":
         words = _(DELIVERED[reply.kind])

@@ -65,7 +65,7 @@ def summary_message(ctx: ReadContext, thread: Thread, _: Translate, silent: bool
         ),
         _status(ctx.store, thread, _),
         _("🚩 An answer was reported.") if is_reported else "",
-        *score_lines(ctx.store, thread, _),
+        *answer_lines(ctx.store, thread, _, with_scores=True),
         *_hidden_lines(ctx.store, thread, _),
     ]
     return Message(lines, moderators_buttons(ctx.store, thread, _), silent=silent)
@@ -108,20 +108,20 @@ def caveat(replies: list[Reply], _: Translate) -> str:
     return _("An untrained estimate. It says nothing of medical truth.")
 
 
-def score_lines(store: Store, thread: Thread, _: Translate) -> list[Line | str]:
+def answer_lines(store: Store, thread: Thread, _: Translate, with_scores: bool = False) -> list[Line | str]:
     replies = _shown(store, thread)
     accepted = {answer.id for answer in store.history[thread.question].answers if answer.accepted}
     lines: list[Line | str] = []
     for place, reply in replies.items():
         reported = reply.report == "open"
-        score = "?" if reply.score is None else f"{reply.score:.0%}"
+        score = "" if not with_scores else "? · " if reply.score is None else f"{reply.score:.0%} · "
         lines += [
-            f"({place}) {score} · {attribution(reply, _)}" + " ✅" * (reply.answer in accepted) + " 🚩" * reported,
+            f"({place}) {score}{attribution(reply, _)}" + " ✅" * (reply.answer in accepted) + " 🚩" * reported,
             quote(reply.content if reported else preview(reply.text, 80), of_person(reply.sender)),
-            *map(italic, reasons(reply, _)),
+            *map(italic, reasons(reply, _) if with_scores else ()),
         ]
-    if not lines:
-        return []
+    if not (lines and with_scores):
+        return lines
     return [_("Chance that each answer is accepted:"), *lines, italic(caveat(list(replies.values()), _))]
 
 

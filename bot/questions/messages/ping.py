@@ -132,7 +132,7 @@ def _state(store: Store, ping: Ping, _: Translate) -> str:
 
 
 def taken_back(thread: Thread, why: str | None, _: Translate) -> Message:
-    why = why or _(CLOSED[thread.state] if thread.state == "withdrawn" else N_("It is now with other helpers."))
+    why = why or _(CLOSED[thread.state] if thread.state == "withdrawn" else N_("Somebody else has it now."))
     return Message([bold(_("Question #{number}").format(number=thread.id)), why])
 
 

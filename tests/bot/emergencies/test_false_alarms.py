@@ -72,3 +72,10 @@ async def test_an_edit_that_the_moderator_has_not_seen_counts_as_more_and_reache
     await c.settle()
     assert "written more" in await c.forge(c.moderator, alert(c.moderator), "false:1:0")
     assert all("has stopped breathing" in copy.text for copy in having(c.moderator, "Possible emergency"))
+
+
+async def test_an_alert_shows_the_answers_so_far_without_their_scores(c):
+    doctor = c.doctor("Dr Owl", "cardiology", "general")
+    await c.say(c.patient, EMERGENCY)
+    await c.answer(doctor, "Call an ambulance now, and keep him sitting.", about=EMERGENCY)
+    assert "keep him sitting" in alert(c.moderator).text and "accepted" not in alert(c.moderator).text

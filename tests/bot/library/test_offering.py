@@ -241,6 +241,9 @@ async def test_a_search_for_a_medicine_wakes_nobody(c, doctor, words):
     await c.say(c.patient, f"/faq {words}")
     await c.say(c.patient, "thanks")
     assert having(c.patient, "In the fridge.") and not c.store.alerts.all_open() and c.store.history.count() == 0
+    assert not c.store.doubts.newest_first()
+    await c.say(c.patient, QUESTION)
+    assert having(c.patient, OFFER)
 
 
 @pytest.mark.parametrize("words", ["insulin overdose", "swallowed warfarin", "took all my insulin", "chest pain"])
