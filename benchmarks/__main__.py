@@ -55,7 +55,10 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
     async for figure in time_backlog(data, scratch):
         yield figure
     yield time_embedding(data, scratch)
-    plain = await time_plain_bot(scratch, iter(texts), talk)
+    # Any other would ping nobody until its asker had tapped a button.
+    screener = resources.screener
+    for_doctors = [one for one in texts if screener.screen(one).is_question and not screener.check_reply(one).selling]
+    plain = await time_plain_bot(scratch, iter(for_doctors), talk)
 
     (file := scratch / "real.jsonl").write_text("\n".join(map(json.dumps, mixed_community(data, REAL_QUESTIONS))))
     small = scratch / "small"
@@ -63,7 +66,7 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
     async with Sandbox() as sandbox:
         with closing(Store(small)) as store:
             import_files(store, [file])
-            clinic = Clinic.open(sandbox, store, cycle(texts))
+            clinic = Clinic.open(sandbox, store, cycle(for_doctors))
             async for figure in time_training(clinic, plain):
                 yield figure
             yield await time_start(clinic, plain)
