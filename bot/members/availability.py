@@ -2,6 +2,10 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from itertools import product
+
+from babel.units import format_unit
 
 from bot.core.context import ReadContext, WriteContext
 from bot.core.events import IncomingMessage
@@ -12,6 +16,7 @@ from bot.core.quiet_hours import parse_quiet_hours
 from bot.core.translation import N_, Translate
 from bot.matching.languages import language_name, parse_languages
 from bot.questions import waves
+from engines.text.language import COMMON
 from storage.tables.accounts import Account
 
 UNTIL_RESUMED = datetime(9999, 1, 1, tzinfo=UTC)
@@ -22,13 +27,28 @@ HOURS_EXAMPLE = N_("Write your quiet hours with a time zone, like 22:00-07:00 Eu
 def pause(ctx: WriteContext, incoming: IncomingMessage) -> None:
     helper = _helper(ctx, incoming)
     _ = ctx.i18n.for_reader(incoming.sender)
-    span = re.fullmatch(r"([1-9]\d{0,2})\s*(?:(h)(?:ours?)?|d(?:ays?)?)", incoming.text.lower())
-    if incoming.text and not span:
-        raise Refusal(N_("Send /pause alone, or with a length such as /pause 8h or /pause 3d."))
-    until = ctx.clock() + timedelta(hours=int(span[1]) * (1 if span[2] else 24)) if span else UNTIL_RESUMED
-    pause_until(ctx, helper, until)
-    words = _("Paused for {span}.").format(span=incoming.text) if span else _("Paused.")
+    pause_until(ctx, helper, ctx.clock() + _parse_length(incoming.text) if incoming.text else UNTIL_RESUMED)
+    words = _("Paused for {span}.").format(span=incoming.text) if incoming.text else _("Paused.")
     ctx.messenger.reply(incoming, words + " " + _("Your open questions go to others. Send /resume when you are back."))
+
+
+def _parse_length(text: str) -> timedelta:
+    span = re.fullmatch(r"([1-9]\d{0,2})\s*(\w+)\.?", text.lower())
+    if not span or span[2] not in _units():
+        raise Refusal(N_("Send /pause alone, or with a length such as /pause 8h or /pause 3d."))
+    return int(span[1]) * _units()[span[2]]
+
+
+@cache
+def _units() -> dict[str, timedelta]:
+    """Returns each spelling of an hour, a day and a week, in the languages that the bot speaks."""
+    units = {}
+    # Russian has a plural for each of these counts.
+    for unit, count, locale in product(("hour", "day", "week"), (1, 2, 5), (*COMMON, "zh_Hant")):
+        for length in ("narrow", "short", "long"):
+            spelling = format_unit(count, f"duration-{unit}", length, locale=locale)
+            units[re.sub(r"[\d\W]", "", spelling)] = timedelta(**{f"{unit}s": 1})
+    return units
 
 
 def resume(ctx: WriteContext, incoming: IncomingMessage) -> None:
