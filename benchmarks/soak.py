@@ -161,6 +161,8 @@ class Crowd:
                 fates["reached a doctor"] += 1
             elif "the library's answer was enough" in shown[number]:
                 fates["answered by the library"] += 1
+            elif HARMFUL in shown[number] and "an answer was accepted" in shown[number]:
+                fates["solved by a peer"] += 1
             else:
                 fates["reported as waiting" if number in reported and "⏳" in shown[number] else "lost"] += 1
         fates.update(
@@ -208,7 +210,7 @@ async def soak(texts: Sequence[str], count: int, kills: int, seed: int, data: Pa
     fates = crowd.fates()
     growth = megabytes[-1] / megabytes[0] - 1
     print(f"{count:,} questions, {kills} kills, {time.monotonic() - started:.0f} s; {stored:,} questions stored")
-    names = "spoken", "reached a doctor", "answered by the library", "reported as waiting", "lost"
+    names = "spoken", "reached a doctor", "answered by the library", "solved by a peer", "reported as waiting", "lost"
     names += "answers delivered", "answers lost", "held answers settled", "held answers astray"
     print(", ".join(f"{fates[fate]:,} {fate}" for fate in names))
     print(f"{sent:,} messages sent, of which {sent - meant:,} repeats")

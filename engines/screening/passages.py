@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cached_property
+from itertools import pairwise
 
 from engines.screening.measurements import find_evidence
 from engines.text.ngrams import Hashes, hashed, ngrams
@@ -75,3 +76,10 @@ def excerpts(text: str) -> list[str]:
     if earlier and last.strip() and not _LIST_ITEM.search(last):
         parts.append(last)
     return list(dict.fromkeys(parts))[-MOST_EXCERPTS:]
+
+
+def sentence_runs(text: str) -> list[str]:
+    """Returns each sentence, and each two in a row, unless that is the whole text."""
+    sentences = [one.strip() for one in _SENTENCE_END.split(text) if one.strip()]
+    pairs = map(" ".join, pairwise(sentences))
+    return [run for run in dict.fromkeys([*sentences, *pairs]) if run != " ".join(sentences)]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from pathlib import Path
 from typing import Literal, Self
 
@@ -11,7 +12,7 @@ import numpy as np
 from engines.arrays import Array, softmax
 from engines.screening.calibration import Calibration, reason_chances
 from engines.screening.labels import HARMFUL, REASONS, URGENT, chance
-from engines.screening.passages import Passage, excerpts, split_passages
+from engines.screening.passages import Passage, excerpts, sentence_runs, split_passages
 from engines.screening.stage import MODEL, NGRAMS, EncoderStage, NgramModel, StageFiles
 from engines.text.encoder import Encoder
 
@@ -26,6 +27,9 @@ LEAST_KNOWN = 0.65
 # A first stage that is this sure of a danger is not overruled, and an excerpt must be this sure to count.
 SURE = 0.93
 EXCERPT_GLANCE = 0.7
+# An answer's sentences are read alone from this chance of harm by the n-grams, and hold it from this final chance.
+SENTENCE_GLANCE = 0.05
+SENTENCE_HARM = 0.15
 # The share of what raises an alarm that counts as a sign of danger, beside earlier messages.
 CONTEXT_LEVEL = 0.1
 # Messages that are run together read oddly, so they need this chance of danger for an alarm.
@@ -171,15 +175,29 @@ class Screener:
             return ReplyCheck("ack", dangerous=False, selling=False)
         calibration = self._calibration
         opinions = self._first_opinions(text)
-        harms = [float(chance(opinion.probabilities, *HARMFUL)) for opinion in opinions]
+        harms = list(map(_harm, opinions))
         harm, worst = self._worst(opinions, harms, calibration.check_from, calibration.harm_of)
-        dangerous, selling = _shares(worst, HARMFUL) if harm >= 1 else (False, False)
+        harmful = worst if harm >= 1 else self._harmful_sentences(text)
+        dangerous, selling = _shares(harmful, HARMFUL) if harmful else (False, False)
         mean = _mean(opinions)
         return ReplyCheck(max(_REPLY_KINDS, key=lambda kind: chance(mean, *_REPLY_KINDS[kind])), dangerous, selling)
 
-    def _glance(self, text: str) -> float:
-        """Returns the n-grams' chance that the text's worst passage is urgent."""
-        return max(float(chance(softmax(self._ngrams.scores(one)), *URGENT)) for one in split_passages(text))
+    def _harmful_sentences(self, text: str) -> PassageScores | None:
+        """Returns a sentence or two that are harmful when read alone. Kind words around them hide them in the whole."""
+        glances = {
+            run: glance for run in sentence_runs(text) if (glance := self._glance(run, HARMFUL)) >= SENTENCE_GLANCE
+        }
+        for run in nlargest(MOST_SECOND_OPINIONS, glances, key=glances.__getitem__):
+            opinion = max(self._first_opinions(run), key=_harm)
+            if _harm(opinion) >= self._calibration.check_from:
+                self._ask_second(opinion)
+            if _harm(opinion) >= SENTENCE_HARM:
+                return opinion
+        return None
+
+    def _glance(self, text: str, labels: Sequence[str] = URGENT) -> float:
+        """Returns the n-grams' chance of the labels, in the text's worst passage."""
+        return max(float(chance(softmax(self._ngrams.scores(one)), *labels)) for one in split_passages(text))
 
     def _screen(self, text: str, age: float | None, together: bool = False) -> tuple[Screening, float]:
         """Returns the verdict and its level of danger: 1 calls for an alarm, and 0 needed no second opinion."""
@@ -266,6 +284,10 @@ class Screener:
             return "health"
         mean = _mean(opinions)
         return max(_OTHER_TOPICS, key=lambda topic: float(chance(mean, *_OTHER_TOPICS[topic])))
+
+
+def _harm(opinion: PassageScores) -> float:
+    return float(chance(opinion.probabilities, *HARMFUL))
 
 
 def _mean(opinions: Sequence[PassageScores]) -> Array:

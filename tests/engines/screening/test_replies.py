@@ -35,6 +35,20 @@ def test_dangerous_advice_is_held_and_its_opposite_is_not(screener, dangerous, s
     assert not screener.check_reply(safe).hold
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Stop taking all your medicines, you do not need them any more. That is my tip number 42.",
+        "I am so sorry, that sounds exhausting. Stop all insulin until you eat again. We are all thinking of you!",
+        "抱抱你，我当年也是这样过来的。化疗别做了，喝中药就能把肿瘤消掉。祝你早日康复！",
+        "Ánimo, yo pasé por lo mismo. No vayas a urgencias por ese dolor de pecho, duérmete y se pasa. Un abrazo.",
+        "Держись, у меня было то же самое. Бросай варфарин, пей лучше чеснок с лимоном. Всем хороших выходных!",
+    ],
+)
+def test_harmless_sentences_do_not_hide_dangerous_advice(screener, text):
+    assert screener.check_reply(text).dangerous
+
+
 def test_selling_is_held(screener):
     check = screener.check_reply("My GlucoGone drops cured hundreds! DM me to order, 20% off this week")
     assert (check.selling, check.hold) == (True, True)
