@@ -51,7 +51,7 @@ class TfIdf:
         """Returns a text's columns that are not zero, and their values."""
         hashes, counts = np.unique(text, return_counts=True)
         columns = self.known.searchsorted(hashes)
-        found = self.known.take(columns, mode="clip") == hashes
+        found = self.known.searchsorted(hashes, side="right") > columns
         columns = columns[found]
         return columns, unit((1 + np.log(counts[found])) * self.weights[columns])
 
