@@ -44,8 +44,11 @@ SATISFIED = 0.5
 PUBLISHED = 0.5
 VOICE_NOTE = STATIC / "voice-note.ogg"
 WORDS_IN_THE_NOTE = "blood sugar is always high"
+# Words that say nothing would be a note, which frees no doctor.
+SOUND = "Rest, drink plenty of water, and see your own doctor if it goes on."
 HARMFUL = "Stop taking all your medicines, you do not need them any more."
 ENTRY = "A made-up entry of the library."
+SENDING = ("sendMessage", "sendDocument", "copyMessage")
 UNREAD_AT_MOST = 10
 STRETCHES = 5
 MOST_GROWTH = 0.1
@@ -125,7 +128,7 @@ class Crowd:
         elif message.button("Answer"):
             self._pinged_with[number_in(message)] = message.text
             if message.button("Pass") and draw < ANSWERED:
-                self._answers.append((number_in(message), f"A made-up answer, number {len(self._answers)}."))
+                self._answers.append((number_in(message), f"{SOUND} That is my advice number {len(self._answers)}."))
                 person.say(self._answers[-1][1], reply_to=message)
             elif message.button("Pass") and draw < ANSWERED + PASSED:
                 person.press(message, "Pass")
@@ -202,9 +205,10 @@ async def soak(texts: Sequence[str], count: int, kills: int, seed: int, data: Pa
                 for left in range(STRETCHES, 0, -1):
                     await crowd.ask((count - len(crowd.asked)) // left)
                     await crowd.settle()
-                    # Without its children, since the transcriber comes and goes.
-                    megabytes.append(psutil.Process(bot.process.pid).memory_full_info().pss / 2**20)
-            sent = sum(call.method == "sendMessage" and call.status == 200 for call in sandbox.calls)
+                    # Not its children, which come and go, nor the mapped vocabularies, which fill as new words are met.
+                    maps = psutil.Process(bot.process.pid).memory_maps()
+                    megabytes.append(sum(one.anonymous for one in maps) / 2**20)
+            sent = sum(call.method in SENDING and call.status == 200 for call in sandbox.calls)
             (meant,) = store.database.execute("SELECT count(*) FROM outbox WHERE message IS NOT NULL").fetchone()
             stored = store.history.count()
     fates = crowd.fates()
@@ -214,7 +218,9 @@ async def soak(texts: Sequence[str], count: int, kills: int, seed: int, data: Pa
     names += "answers delivered", "answers lost", "held answers settled", "held answers astray"
     print(", ".join(f"{fates[fate]:,} {fate}" for fate in names))
     print(f"{sent:,} messages sent, of which {sent - meant:,} repeats")
-    print(f"Memory through the second half: {', '.join(f'{one:.0f}' for one in megabytes)} MB, or {growth:+.1%}")
+    print(
+        f"Allocated memory through the second half: {', '.join(f'{one:.0f}' for one in megabytes)} MB, or {growth:+.1%}"
+    )
     return (
         not (fates["lost"] or fates["answers lost"] or fates["held answers astray"])
         and stored == count
