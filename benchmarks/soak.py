@@ -166,8 +166,12 @@ class Crowd:
                 fates["answered by the library"] += 1
             elif HARMFUL in shown[number] and "an answer was accepted" in shown[number]:
                 fates["solved by a peer"] += 1
+            elif number in reported and "⏳" in shown[number]:
+                fates["reported as waiting"] += 1
             else:
-                fates["reported as waiting" if number in reported and "⏳" in shown[number] else "lost"] += 1
+                fates["lost"] += 1
+                pinged = self._pinged_with.get(number)
+                print(f"Lost: {text!r}\nIts asker saw: {shown[number]!r}\nA doctor saw: {pinged!r}")
         fates.update(
             "answers delivered" if text in shown.get(number, "") else "answers lost" for number, text in self._answers
         )
