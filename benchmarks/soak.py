@@ -82,7 +82,7 @@ class Crowd:
         self._harmful: dict[str, int] = {}
         self._published: dict[str, bool] = {}
         self._calls_read = 0
-        self._messages_read = Counter[Person]()
+        self._last_read = Counter[Person]()
 
     async def ask(self, count: int) -> None:
         """As fast as the bot takes them."""
@@ -108,9 +108,9 @@ class Crowd:
         self._calls_read = len(self._sandbox.calls)
         sent = [call for call in calls if call.method == "sendMessage"]
         for person in dict.fromkeys(self._sandbox.world.chats[call.parameters["chat_id"]] for call in sent):
-            news = person.history[self._messages_read[person] :]
-            self._messages_read[person] = len(person.history)
-            for message in news:
+            # By id and not by place, since the bot deletes messages too.
+            for message in [one for one in person.history if one.id > self._last_read[person]]:
+                self._last_read[person] = message.id
                 self._read(person, message)
         return bool(sent)
 
