@@ -1,7 +1,9 @@
 """Raises the alarm: advice for the person, doctors first for their question, and an alert."""
 
+from datetime import timedelta
+
 from bot.core import permissions
-from bot.core.context import WriteContext
+from bot.core.context import ReadContext, WriteContext
 from bot.core.events import ButtonPress, IncomingMessage, Sender
 from bot.core.outgoing import Message, button
 from bot.core.quiet_hours import is_quiet
@@ -11,10 +13,11 @@ from bot.emergencies.messages import advice
 from bot.questions import waves
 from engines.screening.screener import Screening
 from storage.tables.alerts import Alert
-from storage.tables.outbox import MessageKind, Priority
+from storage.tables.outbox import MessageKind, Post, Priority
 from storage.tables.threads import Thread
 
 PSYCHIATRY = "psychiatry"
+REPEAT_WITHIN = timedelta(minutes=1)
 
 
 def raise_alarm(
@@ -38,7 +41,21 @@ def raise_alarm(
         alerts.open_alert(ctx, incoming, screening, thread)
 
 
+def recent_advice(ctx: ReadContext, incoming: IncomingMessage, screening: Screening) -> list[Post]:
+    """Returns the advice for the same dangers that the sender has just had in this group, or is about to have.
+
+    A group may be sent 20 messages a minute, and one person's repeats must leave room for the next person's advice.
+    """
+    open_alerts = [] if incoming.private else ctx.store.alerts.open_in(incoming.chat, incoming.person)
+    alike = [one for one in open_alerts if not {"emergency", "suicide"} & set(alerts.new_dangers(one, screening))]
+    messages = [message for alert in alike for message in alert.advised if message != incoming.message]
+    return ctx.store.outbox.recent(MessageKind.ADVICE, incoming.chat, messages, ctx.clock() - REPEAT_WITHIN)
+
+
 def _advise(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, thread: Thread | None) -> None:
+    recent = recent_advice(ctx, incoming, screening)
+    if any(post.delivery == "pending" and post.priority != Priority.ADVICE for post in recent):
+        return  # A repeat of these very words is still waiting its turn.
     _ = ctx.i18n.for_writer(screening.conversation or incoming.text, incoming.sender)
     may_offer = thread is None and incoming.person and not ctx.store.people.is_banned(incoming.person)
     buttons = [[button(_("Also ask the doctors"), "offer")]] if may_offer else []
@@ -51,7 +68,7 @@ def _advise(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, 
         thread=thread.id if thread else None,
         topic=incoming.topic,
         reply_to=incoming.message,
-        priority=Priority.ADVICE,
+        priority=Priority.ROUTINE if recent else Priority.ADVICE,
     )
 
 

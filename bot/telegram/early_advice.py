@@ -5,11 +5,12 @@ It reads on a thread and a connection of its own, and writes nothing. The alert 
 
 import asyncio
 import logging
+import math
 import time
 from collections import OrderedDict
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from telegram import Bot
 from telegram.error import RetryAfter, TelegramError
@@ -17,6 +18,7 @@ from telegram.error import RetryAfter, TelegramError
 from bot.conversation.reply_target import find_target, pending_prompt
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Message
+from bot.emergencies.alarms import REPEAT_WITHIN, recent_advice
 from bot.emergencies.messages import advice
 from bot.emergencies.screening import is_screened, looks_up_a_medicine, words_to_screen
 from bot.matching.live_engines import EngineContext
@@ -38,6 +40,11 @@ MOST_WAITING = 500
 MOST_REMEMBERED = 1000
 
 
+class Advice(NamedTuple):
+    post: Post
+    person: int | None
+
+
 class EarlyAdvice:
     def __init__(self, bot: Bot, reader: TransactionRunner, limiter: RateLimiter) -> None:
         self._bot = bot
@@ -47,6 +54,8 @@ class EarlyAdvice:
         self._waiting: dict[int, dict[str, Any]] = {}
         self._noticed: OrderedDict[int, None] = OrderedDict()
         self._advised: OrderedDict[tuple[int, int], asyncio.Task[int | None] | None] = OrderedDict()
+        self._given_at: OrderedDict[tuple[int, int | None, str], float] = OrderedDict()
+        """By group, person and words."""
 
     def notice(self, updates: list[dict[str, Any]]) -> None:
         """Takes updates as they arrive, before they are stored. It may be given the same ones again."""
@@ -72,11 +81,19 @@ class EarlyAdvice:
                     self._arrived.clear()
                     await self._arrived.wait()
                     await asyncio.sleep(SECONDS_OF_GRACE)
-                done, post = await self._reader.read(partial(_find_emergency, dict(self._waiting)))
+                done, found = await self._reader.read(partial(_find_emergency, dict(self._waiting)))
                 for id in done:
                     del self._waiting[id]
-                if post and (post.chat, post.subject) not in self._advised:
-                    _remember(self._advised, (post.chat, post.subject), sends.create_task(self._send(post)))
+                if found and (key := (found.post.chat, found.post.subject)) not in self._advised and self._admit(found):
+                    _remember(self._advised, key, sends.create_task(self._send(found.post)))
+
+    def _admit(self, found: Advice) -> bool:
+        """Returns whether it may go early. A repeat in a group waits its turn, as it would in the outbox."""
+        key, now = (found.post.chat, found.person, str(found.post.body)), time.monotonic()
+        if found.post.chat < 0 and now < self._given_at.get(key, -math.inf) + REPEAT_WITHIN.total_seconds():
+            return False
+        _remember(self._given_at, key, now)
+        return True
 
     async def _send(self, post: Post) -> int | None:
         """Tries until the advice is out or the outbox claims it. The outbox deals with any lasting failure."""
@@ -104,7 +121,7 @@ def _remember(known: OrderedDict[Any, Any], key: object, value: object) -> None:
         known.popitem(last=False)
 
 
-def _find_emergency(updates: dict[int, dict[str, Any]], ctx: EngineContext) -> tuple[set[int], Post | None]:
+def _find_emergency(updates: dict[int, dict[str, Any]], ctx: EngineContext) -> tuple[set[int], Advice | None]:
     """Returns the updates that need no further look, and the advice for the first emergency among them.
 
     It starts from the newest, since the inbox is working from the oldest.
@@ -119,8 +136,8 @@ def _find_emergency(updates: dict[int, dict[str, Any]], ctx: EngineContext) -> t
         if is_flooded and not is_pressing(updates[id]):
             continue
         try:
-            if post := _advice_for(ctx, updates[id]):
-                return done, post
+            if found := _advice_for(ctx, updates[id]):
+                return done, found
         except Exception:  # it fails again in its turn, and its sender is told then
             log.warning("Update %d could not be screened ahead of its turn", id)
         if time.monotonic() > deadline:
@@ -128,7 +145,7 @@ def _find_emergency(updates: dict[int, dict[str, Any]], ctx: EngineContext) -> t
     return done, None
 
 
-def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Post | None:
+def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Advice | None:
     incoming = parse_update(update, ctx.bot.username)
     if not (isinstance(incoming, IncomingMessage) and incoming.message and is_screened(ctx.store, incoming)):
         return None
@@ -142,9 +159,11 @@ def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Post | None:
     screening = ctx.engines.screener.screen(words)
     if not screening.urgent or looks_up_a_medicine(ctx.engines, replace(incoming, text=words)):
         return None
+    if recent_advice(ctx, incoming, screening):
+        return None
     ctx.settings.reload()
     (body,) = Message(advice(ctx, screening, ctx.i18n.for_writer(incoming.text, incoming.sender))).bodies()
-    return Post(
+    post = Post(
         chat=incoming.chat,
         kind=MessageKind.ADVICE,
         subject=incoming.message,
@@ -153,3 +172,4 @@ def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Post | None:
         priority=Priority.ADVICE,
         body=body,
     )
+    return Advice(post, incoming.person)

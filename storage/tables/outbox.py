@@ -183,6 +183,17 @@ class Outbox(Table[Post]):
     def about(self, kind: MessageKind, subject: int) -> list[Post]:
         return self._where("kind = ? AND subject = ?", kind, subject)
 
+    def recent(self, kind: MessageKind, chat: int, subjects: Sequence[int], since: datetime) -> list[Post]:
+        """Returns a chat's messages about any of the subjects that went out since a moment, or are waiting to."""
+        return self._where(
+            """kind = ? AND subject IN (SELECT value FROM json_each(?)) AND chat = ?
+               AND iif(message IS NULL, body NOT NULL AND NOT failed, written_at > ?)""",
+            kind,
+            json.dumps(subjects),
+            chat,
+            since,
+        )
+
     def chats_sent(self, *kinds: MessageKind) -> list[int]:
         sql = "SELECT DISTINCT chat FROM outbox WHERE kind IN (SELECT value FROM json_each(?))"
         return [chat for (chat,) in self._database.execute(sql, [json.dumps(kinds)])]

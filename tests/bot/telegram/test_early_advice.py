@@ -1,7 +1,8 @@
 """Advice arrives while a hold-up still stands, and only once. `benchmarks/advice.py` times the same loads."""
 
+import asyncio
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import httpx
 import pytest
@@ -79,6 +80,24 @@ async def test_photos_in_an_urgent_thread_leave_a_group_room_for_three_more_emer
             await advised(c, c.group, emergencies[-1])
         await c.sandbox.until(lambda number=number: having(c.moderator, f"Bed {number}"))
     assert sum("photo" in message.extra_fields for message in c.group.received) < 3
+    assert [len(advice_for(c.group, emergency)) for emergency in emergencies] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("is_held_up", [False, True])
+async def test_one_persons_many_alarms_leave_a_group_room_for_the_next_persons_advice(c, is_held_up):
+    await c.restart(limits=GROUP_LIMIT_ONLY)
+    repeater = c.sandbox.person("Vole")
+    async with write_lock_held(c.store) if is_held_up else nullcontext():
+        repeats = [repeater.say(f"{EMERGENCY}. Bed {number}", c.group) for number in range(25)]
+        await c.sandbox.until(lambda: any(advice_for(c.group, one) for one in repeats))
+        await asyncio.sleep(is_held_up)
+    await c.sandbox.until(lambda: having(c.moderator, "Bed 24"))
+    await advised(c, c.group, c.patient.say(EMERGENCY, c.group))
+    assert advice_for(c.group, repeats[0]) and c.store.outbox.count_waiting() < 15
+
+
+async def test_a_repeat_in_a_group_gets_the_advice_again_where_there_is_room(c):
+    emergencies = [await c.say(c.patient, f"{EMERGENCY}. Bed {number}", c.group) for number in range(3)]
     assert [len(advice_for(c.group, emergency)) for emergency in emergencies] == [1, 1, 1]
 
 
