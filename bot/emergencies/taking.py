@@ -119,8 +119,8 @@ def reopen(ctx: WriteContext, alert: Alert) -> None:
 
 def release_orphaned(ctx: WriteContext) -> None:
     """Releases the alerts whose owners are no longer moderators, however that came about."""
-    for alert in ctx.store.alerts.all_open():
-        if alert.taken_by and alert.taken_by not in ctx.roles.moderators():
+    for alert in ctx.store.alerts.all_taken():
+        if alert.taken_by not in ctx.roles.moderators():
             release(ctx, alert)
 
 

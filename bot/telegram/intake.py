@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -44,7 +45,8 @@ SECONDS_BETWEEN_LOOKS = 2
 class NextUpdate(NamedTuple):
     received: Received | None
     groups_to_check: list[int]
-    flooded: bool
+    in_bulk: Callable[[EngineContext], int] | None = None
+    """What may deal with it, and with the talk after it, in one transaction."""
 
 
 class Intake:
@@ -69,12 +71,12 @@ class Intake:
             tasks.create_task(self._listener.run(self._arrived))
             while True:
                 self._arrived.clear()
-                received, groups, flooded = await self._runner.read(_next)
+                received, groups, in_bulk = await self._runner.read(_next)
                 if received is None:
                     # A sender who was held behind a slow recording is released by the clock.
                     await self._arrived.wait_up_to(SECONDS_BETWEEN_LOOKS)
                     continue
-                if flooded and await self._skim():
+                if in_bulk and await self._try(in_bulk):
                     continue
                 try:
                     outsider = await self._is_outsider(received, groups) if groups else None
@@ -89,10 +91,10 @@ class Intake:
                     if toast:
                         tasks.create_task(self._flash(*toast))
 
-    async def _skim(self) -> bool:
+    async def _try(self, in_bulk: Callable[[EngineContext], int]) -> bool:
         # Whatever fails here fails again when it is handled alone, and is dealt with then.
         with contextlib.suppress(Exception):
-            if await self._runner.write(flood.skim):
+            if await self._runner.write(in_bulk):
                 self._activity.handled_at = self._activity.clock()
                 return True
         return False
@@ -129,11 +131,15 @@ def _store(updates: list[dict[str, Any]], ctx: WriteContext) -> None:
 
 def _next(ctx: ReadContext) -> NextUpdate:
     if (received := ctx.store.inbox.next()) is None:
-        return NextUpdate(None, [], False)
+        return NextUpdate(None, [])
     person = private_sender(received.payload or {})
+    groups = admission.groups_to_check(ctx, person) if person else []
     # One that was first in line at a start goes alone, so that it is not blamed for another that kills the process.
-    flooded = not (received.pressing or received.starts) and ctx.store.inbox.is_flooded()
-    return NextUpdate(received, admission.groups_to_check(ctx, person) if person else [], flooded)
+    if received.pressing or received.starts:
+        return NextUpdate(received, groups)
+    if received.skimmed:
+        return NextUpdate(received, groups, flood.catch_up)
+    return NextUpdate(received, groups, flood.skim if ctx.store.inbox.is_flooded() else None)
 
 
 def _count_start(ctx: WriteContext) -> None:

@@ -1,7 +1,10 @@
 """The message classifier: what a message is about, whether it is urgent, and whether an answer may do harm."""
 
 import logging
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from pathlib import Path
@@ -14,7 +17,7 @@ from engines.screening.calibration import Calibration, reason_chances
 from engines.screening.labels import HARMFUL, REASONS, URGENT, chance
 from engines.screening.passages import Passage, excerpts, sentence_runs, split_passages
 from engines.screening.stage import MODEL, NGRAMS, EncoderStage, NgramModel, StageFiles
-from engines.text.encoder import Encoder
+from engines.text.encoder import THREADS, Encoder
 
 log = logging.getLogger(__name__)
 
@@ -109,6 +112,13 @@ class PassageScores:
         return len(self.scores) == 3
 
 
+class _ReadAhead(threading.local):
+    """Verdicts on their way, by text and age. Each thread has its own, so that none waits behind another's."""
+
+    def __init__(self) -> None:
+        self.verdicts: dict[tuple[str, float | None], Future[tuple[Screening, float]]] = {}
+
+
 class Screener:
     def __init__(
         self, ngrams: NgramModel, first: EncoderStage, second: EncoderStage | None, calibration: Calibration
@@ -117,6 +127,9 @@ class Screener:
         self._first = first
         self._second = second
         self._calibration = calibration
+        # More than the cores, or each would spend part of its time waiting for the threads inside its network.
+        self._readers = ThreadPoolExecutor(2 * THREADS, "screening")
+        self._ahead = _ReadAhead()
 
     @classmethod
     def load(cls, cache: Path, at_hand: Encoder | None = None, folder: Path = MODEL) -> Self:
@@ -138,7 +151,8 @@ class Screener:
 
     def screen(self, text: str, age: float | None = None, conversations: Sequence[str] = ()) -> Screening:
         """Returns the verdict. `conversations` add earlier messages, the shortest first, and can only add danger."""
-        screening, level = self._screen(text, age)
+        ahead = self._ahead.verdicts.get((text, age))
+        screening, level = ahead.result() if ahead else self._screen(text, age)
         if screening.urgent or not conversations:
             return screening
         adds_a_sign = level >= CONTEXT_LEVEL or bool(Passage(text, age).evidence)
@@ -149,6 +163,24 @@ class Screener:
             if together.doubt and adds_a_sign and not screening.doubt:
                 screening = replace(screening, doubt=together.doubt, conversation=conversation)
         return screening
+
+    @contextmanager
+    def reading_ahead(self) -> Iterator[Callable[[str], None]]:
+        """Gives a function that starts on a text which the block will `screen`. No verdict depends on it.
+
+        Whole messages share out among cores better than one message's layers do. Nothing is kept after the block.
+        """
+        verdicts = self._ahead.verdicts
+
+        def start(text: str) -> None:
+            if (text, None) not in verdicts:
+                verdicts[text, None] = self._readers.submit(self._screen, text, None)
+
+        try:
+            yield start
+        finally:
+            while verdicts:
+                verdicts.popitem()[1].cancel()
 
     def _worth_reading(self, text: str, conversations: Sequence[str], adds_a_sign: bool) -> list[str]:
         """Returns the conversations in which the n-grams see more danger than in the text. Reading all is slow."""
@@ -164,10 +196,11 @@ class Screener:
 
     def is_suspect(self, text: str) -> bool:
         """Returns whether the n-grams or readings suggest danger. It orders a flood, and decides nothing."""
-        whole = Passage(text)
+        passages = split_passages(text)
+        whole = passages[0] if passages[0].text == text else Passage(text)
         if whole.evidence or self._ngrams.share_known(whole) < LEAST_KNOWN:
             return True
-        return self._glance(text) >= self._calibration.suspect_from
+        return self._worst_glance(passages) >= self._calibration.suspect_from
 
     def check_reply(self, text: str) -> ReplyCheck:
         """Returns what a helper's words are, and whether they should wait for review."""
@@ -197,7 +230,10 @@ class Screener:
 
     def _glance(self, text: str, labels: Sequence[str] = URGENT) -> float:
         """Returns the n-grams' chance of the labels, in the text's worst passage."""
-        return max(float(chance(softmax(self._ngrams.scores(one)), *labels)) for one in split_passages(text))
+        return self._worst_glance(split_passages(text), labels)
+
+    def _worst_glance(self, passages: Sequence[Passage], labels: Sequence[str] = URGENT) -> float:
+        return max(float(chance(softmax(self._ngrams.scores(one)), *labels)) for one in passages)
 
     def _screen(self, text: str, age: float | None, together: bool = False) -> tuple[Screening, float]:
         """Returns the verdict and its level of danger: 1 calls for an alarm, and 0 needed no second opinion."""

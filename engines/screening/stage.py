@@ -39,7 +39,8 @@ class NgramModel:
 
     def share_known(self, passage: Passage) -> float:
         """Returns the share of the passage's n-grams that were seen in training."""
-        return (len(self.tf_idf.weigh(passage.grams)[0]) + 1) / (len(np.unique(passage.grams)) + 1)
+        hashes = np.unique(passage.grams)
+        return (np.count_nonzero(self.tf_idf.find(hashes)[1]) + 1) / (len(hashes) + 1)
 
     def save(self, path: Path) -> None:
         arrays = {"hashes": self.tf_idf.known, "idf": self.tf_idf.weights, "weights": self.weights, "bias": self.bias}

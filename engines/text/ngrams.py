@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.arrays import Indices, Sparse, Vector, sparse_rows, unit
+from engines.arrays import Indices, Mask, Sparse, Vector, sparse_rows, unit
 from engines.text.segmenter import HAN
 
 Hashes = NDArray[np.uint32]
@@ -47,11 +47,15 @@ class TfIdf:
         kept = np.sort(np.argsort(-counts, kind="stable")[: min(MAX_COLUMNS, max(1, np.count_nonzero(counts > 1)))])
         return cls(hashes[kept], (1 + np.log((1 + len(texts)) / (1 + counts[kept]))).astype(np.float32))
 
+    def find(self, hashes: Hashes) -> tuple[Indices, Mask]:
+        """Returns each hash's column, and whether it has one."""
+        columns = self.known.searchsorted(hashes)
+        return columns, self.known.take(columns, mode="clip") == hashes if len(self.known) else columns < 0
+
     def weigh(self, text: Hashes) -> tuple[Indices, Vector]:
         """Returns a text's columns that are not zero, and their values."""
         hashes, counts = np.unique(text, return_counts=True)
-        columns = self.known.searchsorted(hashes)
-        found = self.known.searchsorted(hashes, side="right") > columns
+        columns, found = self.find(hashes)
         columns = columns[found]
         return columns, unit((1 + np.log(counts[found])) * self.weights[columns])
 

@@ -84,6 +84,9 @@ class Alerts(Table[Alert]):
     def all_open(self) -> list[Alert]:
         return self._where("NOT closed")
 
+    def all_taken(self) -> list[Alert]:
+        return self._where("NOT closed AND taken_by NOT NULL")
+
     def all_untaken(self) -> list[Alert]:
         return self._where("NOT closed AND taken_by IS NULL")
 

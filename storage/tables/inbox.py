@@ -81,6 +81,10 @@ class Inbox(Table[Received]):
     def unread(self, count: int) -> list[Received]:
         return self._where(_UNREAD, order=f"id LIMIT {count:d}")
 
+    def put_off(self, count: int) -> list[Received]:
+        """Returns the oldest of the talk that was skimmed."""
+        return self._where(f"{_READY} AND skimmed = 1", order=f"id LIMIT {count:d}")
+
     def mark_skimmed(self, received: Received) -> None:
         self._database.execute("UPDATE inbox SET skimmed = 1 WHERE id = ?", [received.id])
 

@@ -103,3 +103,33 @@ async def test_one_message_that_fails_takes_no_other_with_it(c, monkeypatch):
     await c.start()
     await c.settle()
     assert alerted(c) == [EMERGENCY]
+
+
+async def test_talk_that_was_put_off_and_then_fails_takes_no_other_with_it(c, monkeypatch, caplog):
+    first_opinions = Screener._first_opinions
+
+    def fail_on_one(screener, text, age=None):
+        assert not text.endswith("day 7")
+        return first_opinions(screener, text, age)
+
+    monkeypatch.setattr(Screener, "_first_opinions", fail_on_one)
+    await c.stop()
+    c.patient.say(INDIRECT, c.group)
+    chatter(c, 9)
+    c.sandbox.person("Vole").say(INDIRECT, c.group)
+    c.put_off()
+    await c.start()
+    await c.settle()
+    assert alerted(c) == [INDIRECT, INDIRECT] and len(having(c.moderator, "could not process")) == 1
+    assert len(having(c.group, "real distress")) == 2 and caplog.text.count("could not be handled") == 1
+
+
+def test_reading_ahead_changes_no_verdict_and_keeps_no_text(resources):
+    screener = resources.screener
+    texts = [EMERGENCY, INDIRECT, SKIN, SKIN, "See you at the picnic", ""]
+    alone = [screener.screen(text) for text in texts]
+    with screener.reading_ahead() as read_ahead:
+        for text in [*texts, "One that is never asked for"]:
+            read_ahead(text)
+        assert [screener.screen(text) for text in texts] == alone
+    assert not screener._ahead.verdicts
