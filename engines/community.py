@@ -12,10 +12,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engines.activity import Activity, Response
-from engines.arrays import Matrix
+from engines.arrays import Matrix, in_batches
 from engines.departments import Directory
+from engines.int8_vectors import Int8Vectors
 from engines.records import Member, Question, Role
 from engines.text.reading import Reading
+
+TEXTS_AT_ONCE = 500
 
 Read = Callable[[Sequence[str]], list[Reading]]
 """A function from texts to their readings. It is slow for a text whose vector is not stored."""
@@ -50,6 +53,11 @@ class Community:
         """The questions that may be learned from, oldest first. Loaded on first use, since a starter needs none."""
         return self.load_history()
 
+    def drop_history(self) -> None:
+        """Frees the history's memory. It is loaded again if it is asked for."""
+        for name in ("history", "activity_in_history"):
+            vars(self).pop(name, None)
+
     def with_role(self, role: Role) -> list[Member]:
         return [member for member in self.members if member.role == role]
 
@@ -60,6 +68,10 @@ class Community:
         for index, reading in zip(indices, self.read([texts[index] for index in indices]), strict=True):
             vectors[index] = reading.vector
         return vectors
+
+    def compact_vectors(self, texts: Sequence[str]) -> Int8Vectors:
+        """Returns `vectors` in a quarter of the memory, without ever holding them all in full."""
+        return Int8Vectors.joined([Int8Vectors.of(self.vectors(batch)) for batch in in_batches(texts, TEXTS_AT_ONCE)])
 
     @cached_property
     def activity_in_history(self) -> Activity:

@@ -66,7 +66,7 @@ class Roster:
 
     def __init__(self, community: Community, role: Role) -> None:
         self.members = community.with_role(role)
-        self.profiles = community.vectors([profile_text(member) for member in self.members])
+        self.profiles = community.compact_vectors([profile_text(member) for member in self.members])
         self.indices = {member.id: index for index, member in enumerate(self.members)}
         self.follow(community.activity)
 

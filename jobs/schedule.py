@@ -47,8 +47,9 @@ def mark_done(store: Store, name: str, now: datetime) -> None:
 
 
 def queue_due_engines(store: Store, resources: TextResources, pins: Mapping[str, Kind | None], now: datetime) -> None:
+    planner = Planner(store, resources, ENGINES[0])
     for name in ENGINES:
-        planner = Planner(store, resources, name, pins.get(name))
+        planner = planner.for_engine(name, pins.get(name))
         if not planner.is_due():
             continue
         with store.transaction():

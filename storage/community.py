@@ -11,7 +11,7 @@ from engines.community import Community
 from engines.departments import Directory
 from engines.lexicon import Lexicon, load_lexicon
 from engines.progress import with_progress
-from engines.records import Question
+from engines.records import Member, Question
 from engines.resources import LEXICON_FOLDER, TextResources
 from engines.text.reading import Reader, Reading
 from storage.store import Store
@@ -26,11 +26,16 @@ def directory_of(store: Store, lexicon: Lexicon | None = None) -> Directory:
 
 
 def load_community(
-    store: Store, resources: TextResources, keep_vectors: bool = True, newest: int | None = None
+    store: Store,
+    resources: TextResources,
+    keep_vectors: bool = True,
+    newest: int | None = None,
+    known: Sequence[Member] = (),
 ) -> Community:
     """Returns the members, the history that may be learned from, and the activity. Those two load on first use.
 
-    `newest` limits the history to so many questions. The activity is always whole.
+    `newest` limits the history to so many questions. The activity is always whole. Members who are as they are in
+    `known` are shared with it.
     """
     directory = directory_of(store, resources.lexicon)
     reader = resources.reader
@@ -41,10 +46,11 @@ def load_community(
     def read(texts: Sequence[str]) -> list[Reading]:
         if keep_vectors:
             return _read_and_keep(store, reader, texts)
-        return [read_stored(store, reader, text) for text in texts]
+        vectors = store.vectors.get_many(texts, reader.encoder.version)
+        return [reader.read(text, vectors.get(text)) for text in texts]
 
     contacts, activity = store.history.contacts(), Activity(store.history.responses)
-    return Community(directory, store.members.all(), history, contacts, read, reader.encoder.width, activity)
+    return Community(directory, store.members.all(known), history, contacts, read, reader.encoder.width, activity)
 
 
 def load_departments_only(store: Store, resources: TextResources) -> Community:
@@ -65,7 +71,7 @@ def _read_and_keep(store: Store, reader: Reader, texts: Sequence[str]) -> list[R
 def embed_and_keep(store: Store, reader: Reader, texts: Sequence[str]) -> list[Vector]:
     """Returns the texts' vectors. New ones are stored in short transactions, so that the bot is not held up."""
     version = reader.encoder.version
-    vectors = {text: vector for text in texts if (vector := store.vectors.get(text, version)) is not None}
+    vectors = store.vectors.get_many(texts, version)
     new = [text for text in dict.fromkeys(texts) if text not in vectors]
     for start in with_progress(range(0, len(new), SAVE_EVERY), f"Embedding {len(new):,} texts"):
         part = new[start : start + SAVE_EVERY]

@@ -104,7 +104,8 @@ class LiveEngines:
         earlier = self.models
         directory = directory_of(store, self._resources.lexicon)
         if self._rebuilt.is_due(revision, started) or not earlier.has_models_for(store.models.good_ids(), directory):
-            models = LoadedModels(store, self._resources, self._pins, self._load_community(store), earlier).load_all()
+            community = self._load_community(store, earlier.community.members)
+            models = LoadedModels(store, self._resources, self._pins, community, earlier).load_all()
             if self.models is not earlier:
                 return  # The departments changed meanwhile.
             self.models = models
@@ -114,8 +115,8 @@ class LiveEngines:
             earlier.follow_activity(store)
             self._counted = Refresh.ending(revision, started)
 
-    def _load_community(self, store: Store) -> Community:
-        return load_community(store, self._resources, self._serving, QUESTIONS_READ)
+    def _load_community(self, store: Store, known: Sequence[Member] = ()) -> Community:
+        return load_community(store, self._resources, self._serving, QUESTIONS_READ, known)
 
     @property
     def directory(self) -> Directory:

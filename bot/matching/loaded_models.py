@@ -55,6 +55,7 @@ class LoadedModels:
         for part in ("starter_router", "router", "doctors", "peers", "scorer"):
             getattr(self, part)
         self.usage.less_used(self.doctors.roster.indices)
+        self.community.drop_history()
         return self
 
     def follow_activity(self, store: Store) -> None:

@@ -9,12 +9,11 @@ from statistics import fmean
 
 import numpy as np
 
-from engines.arrays import Array, Indices, Mask, Vector, in_batches
+from engines.arrays import Array, Indices, Mask, Vector
 from engines.community import Community
 from engines.doctors.candidates import Candidates
 from engines.doctors.history import FEW_REPLIES, AnswerHistory, DoctorStats
 from engines.doctors.ranker import DoctorRoster, DoctorsModel, ShortListScores
-from engines.doctors.text_features import TEXTS_AT_ONCE, Int8Vectors
 from engines.doctors.training.examples import ProxyRouter
 from engines.evaluation import hit, ndcg
 from engines.progress import with_progress
@@ -115,8 +114,7 @@ class ServiceQuality:
     def __init__(self, community: Community, history: AnswerHistory, stats: DoctorStats) -> None:
         self._stats = stats
         texts = history.texts
-        batches = in_batches(texts, TEXTS_AT_ONCE)
-        self._vectors = Int8Vectors.joined([Int8Vectors.of(community.vectors(batch)) for batch in batches])
+        self._vectors = community.compact_vectors(texts)
         self._sample = np.arange(0, len(texts), 1 + len(texts) // RP_SAMPLE)
         sizes = {"RP text": history.replies["letters"], "RP voice": history.replies["voice"]}
         doctors = history.replies["doctor"]
@@ -127,8 +125,8 @@ class ServiceQuality:
         if not len(self._sample):
             return {}
         cases = self._stats.cases(listed)
-        threshold = np.quantile(self._vectors.cosines(vector, self._sample), SIMILAR_QUANTILE)
-        similar = np.bincount(cases.owners, self._vectors.cosines(vector, cases.questions) >= threshold, len(listed))
+        threshold = np.quantile(self._vectors[self._sample] @ vector, SIMILAR_QUANTILE)
+        similar = np.bincount(cases.owners, self._vectors[cases.questions] @ vector >= threshold, len(listed))
         suited = similar >= SUCCESS_SHARE * np.maximum(np.bincount(cases.owners, minlength=len(listed)), 1)
         parts = {"RP precision": suited, **{name: fuller[listed] for name, fuller in self._fuller.items()}}
         shares = {name: float(part.mean()) for name, part in parts.items()}

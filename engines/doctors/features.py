@@ -104,7 +104,7 @@ class DoctorFeaturizer:
         self._recommenders = GuidanceRecommenders(featurizer, taken, questions, profiles)
         self._reference = np.unique(cases.questions)[-REFERENCE_CASES:]
         self._axes = featurizer.axes[:, :SKETCH_WIDTH]
-        self._sketches = unit(taken @ self._sketch(questions) + 2 * self._sketch(profiles))
+        self._sketches = unit(taken @ (questions.meaning @ self._axes) + 2 * (profiles.meaning @ self._axes))
         self._rough_activity = (ROUGH_ACTIVITY * np.log(stats.activity + 0.5)).astype(np.float32)
 
     def query(self, question: Question, reading: Reading, department_chances: Vector) -> DoctorQuery:
@@ -112,7 +112,7 @@ class DoctorFeaturizer:
 
     def rough_scores(self, query: DoctorQuery) -> Vector:
         """Returns a cheap score for every doctor, which picks the short list."""
-        similarity = self._sketches @ unit(self._sketch(query.text)[0])
+        similarity = self._sketches @ unit((query.text.meaning @ self._axes)[0])
         rough: Vector = np.log(self._roster.department_fit(query.chances) + LEAST_FIT) + ROUGH_SIMILARITY * similarity
         return rough + self._rough_activity
 
@@ -123,7 +123,7 @@ class DoctorFeaturizer:
         grams = query.text.grams.toarray()[0]
         earlier = stats.helpers_of(query.question.author)
         compared = np.concatenate([cases.questions, self._reference])
-        meaning = self._questions.meaning.cosines(query.text.meaning.to_float()[0], compared)
+        meaning = self._questions.meaning[compared] @ query.text.meaning.to_float()[0]
         wording = self._questions.grams[compared] @ grams
         columns = {
             "department": np.log(fit + LEAST_FIT),
@@ -151,11 +151,6 @@ class DoctorFeaturizer:
             "helped-before": columns["helped before"] > 0,
         }
         return DoctorFeatures(np.array([columns[name] for name in FEATURE_NAMES], np.float32).T, true_of)
-
-    def _sketch(self, text: TextFeatures) -> Matrix:
-        # In parts, so that a long history is never unpacked at once.
-        starts = range(0, max(1, len(text.meaning.scales)), 10_000)
-        return np.concatenate([text.meaning[start : start + 10_000].to_float() @ self._axes for start in starts])
 
 
 def _similarity_features(kind: str, cosines: Vector, cases: PastCases, doctors: int) -> dict[str, Array]:

@@ -26,7 +26,7 @@ class StarterDoctorRanker(DoctorRanker):
 
     def score(self, request: Request, sharing: PingSharing) -> ShortListScores:
         indices = np.flatnonzero(request.eligible)
-        similarity = (self.roster.profiles @ request.reading.vector)[indices].astype(np.float64)
+        similarity = (self.roster.profiles[indices] @ request.reading.vector).astype(np.float64)
         fit = self.roster.department_fit(self.roster.chances(request.departments))[indices]
         readiness = ACTIVITY_WEIGHT * self.roster.responsiveness[indices]
 

@@ -6,52 +6,21 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from engines.arrays import Array, Indices, Matrix, Sparse, Vector, in_batches, principal_axes, sparse_rows, unit
-from engines.community import Read
+from engines.community import TEXTS_AT_ONCE, Read
+from engines.int8_vectors import Int8Vectors
 from engines.text.ngrams import TfIdf, hashed
 from engines.text.reading import Reading
 from engines.text.segmenter import content_words
 from engines.text.word_vectors import WordVectors, train_word_vectors
-
-ROWS_AT_ONCE = 256
 
 PROJECTED_WIDTH = 96
 WORD_VECTOR_WIDTH = 128
 GRAMS_KEPT = 1024
 GRAMS_KEPT_PER_CASE = 192
 """How many n-grams a past question keeps. They are many, and their n-grams are most of a ranker's memory."""
-TEXTS_AT_ONCE = 500
-
-
-@dataclass(frozen=True)
-class Int8Vectors:
-    """Unit vectors at a byte a number, for the many past questions and doctors that a ranker holds."""
-
-    numbers: NDArray[np.int8]
-    scales: Vector
-
-    @classmethod
-    def of(cls, vectors: Array) -> Self:
-        numbers = np.round(vectors * 127 / np.maximum(np.abs(vectors).max(1, keepdims=True), 1e-9))
-        return cls(numbers.astype(np.int8), (1 / np.maximum(np.linalg.norm(numbers, axis=1), 1)).astype(np.float32))
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(np.concatenate([part.numbers for part in parts]), np.concatenate([part.scales for part in parts]))
-
-    def __getitem__(self, rows: Indices | slice) -> Self:
-        return type(self)(self.numbers[rows], self.scales[rows])
-
-    def to_float(self) -> Matrix:
-        return self.numbers * self.scales[:, None]
-
-    def cosines(self, direction: Vector, rows: Indices) -> Vector:
-        # In parts that stay in the processor's cache while they are widened and multiplied.
-        parts = (self.numbers.take(part, 0).astype(np.float32) for part in in_batches(rows, ROWS_AT_ONCE))
-        return np.asarray(np.concatenate([part @ direction for part in parts]) * self.scales[rows])
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from engines.arrays import Indices, Mask, Matrix, Vector, principal_axes, unit
+from engines.arrays import Array, Indices, Mask, Vector, principal_axes, unit
 from engines.community import Community
 from engines.helpers.history import Posts, ThreadHistory
 from engines.helpers.past_threads import Wording, first_thread_read, terms_of
+from engines.int8_vectors import Int8Vectors
 from engines.ranking import Roster, Scores
 from engines.records import Question
 from engines.text.ngrams import Hashes
@@ -66,18 +67,18 @@ class ThreadTexts:
 class ProfileIndex:
     """Finds the peers whose profiles are near a question, without reading every full vector."""
 
-    def __init__(self, vectors: Matrix) -> None:
-        self.given = vectors.any(axis=1)
-        self._axes = principal_axes(sampled(vectors[self.given]), SKETCH_WIDTH)
+    def __init__(self, vectors: Int8Vectors) -> None:
+        self.given = vectors.given
+        self._axes = principal_axes(vectors[sampled(np.flatnonzero(self.given))].to_float(), SKETCH_WIDTH)
         self._sketches = vectors @ self._axes
 
     def rough_cosines(self, question: Vector) -> Vector:
         return self._sketches @ (question @ self._axes)
 
 
-def sampled(vectors: Matrix) -> Matrix:
+def sampled(rows: Array) -> Array:
     """Returns evenly spaced rows, few enough to find their principal axes quickly."""
-    return vectors[:: len(vectors) // SAMPLE + 1]
+    return rows[:: len(rows) // SAMPLE + 1]
 
 
 def _length(reading: Reading) -> float:

@@ -38,7 +38,14 @@ class Planner:
 
     @cached_property
     def community(self) -> Community:
-        return replace(load_community(self.store, self.resources), members=self.store.members.learnable())
+        community = load_community(self.store, self.resources)
+        return replace(community, members=self.store.members.learnable(community.members))
+
+    def for_engine(self, name: str, pin: Kind | None) -> "Planner":
+        """Returns another engine's planner, which shares this one's reading of the community."""
+        other = Planner(self.store, self.resources, name, pin)
+        other.community = self.community
+        return other
 
     @cached_property
     def basis(self) -> ModelInputs:

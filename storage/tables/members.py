@@ -66,14 +66,17 @@ class Members:
     def with_role(self, role: Role) -> list[Member]:
         return self._where("role = ?", role)
 
-    def all(self) -> list[Member]:
-        return self._where("true")
+    def all(self, known: Sequence[Member] = ()) -> list[Member]:
+        """Returns every member. One who is unchanged is the very record in `known`, so that memory holds it once."""
+        earlier = {member.id: member for member in known}
+        stored = map(member_from, select(self._database, "SELECT * FROM members ORDER BY rowid"))
+        return [earlier[member.id] if earlier.get(member.id) == member else member for member in stored]
 
-    def learnable(self) -> list[Member]:
-        """Returns every member, without what they told the bot about themselves unless they agreed to learning."""
+    def learnable(self, members: Sequence[Member]) -> list[Member]:
+        """Returns the members, without what they told the bot about themselves unless they agreed to learning."""
         unwilling = "source = 'chat' AND telegram_id NOT IN (SELECT id FROM people WHERE consent)"
         ids = {member.id for member in self._where(unwilling)}
-        return [member.model_copy(update=_UNTOLD) if member.id in ids else member for member in self.all()]
+        return [member.model_copy(update=_UNTOLD) if member.id in ids else member for member in members]
 
     def count(self) -> int:
         return self._database.table("members").count

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 from sqlite_utils import Database
 
-from engines.arrays import Vector
+from engines.arrays import Vector, in_batches
+
+DIGESTS_AT_ONCE = 500
 
 
 def _digest(text: str) -> bytes:
@@ -18,9 +20,18 @@ class Vectors:
         self._database = database
 
     def get(self, text: str, encoder: str) -> Vector | None:
-        sql = "SELECT vector FROM vectors WHERE digest = ? AND encoder = ?"
-        row = self._database.execute(sql, [_digest(text), encoder]).fetchone()
-        return np.frombuffer(row[0], np.float32) if row else None
+        return self.get_many([text], encoder).get(text)
+
+    def get_many(self, texts: Iterable[str], encoder: str) -> dict[str, Vector]:
+        """Returns the vectors of those texts that have one."""
+        by_digest = {_digest(text): text for text in texts}
+        found = {}
+        for digests in in_batches(list(by_digest), DIGESTS_AT_ONCE):
+            marks = ", ".join("?" * len(digests))
+            sql = f"SELECT digest, vector FROM vectors WHERE encoder = ? AND digest IN ({marks})"
+            for digest, vector in self._database.execute(sql, [encoder, *digests]):
+                found[by_digest[digest]] = np.frombuffer(vector, np.float32)
+        return found
 
     def put(self, text: str, encoder: str, vector: Vector) -> None:
         sql = "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)"

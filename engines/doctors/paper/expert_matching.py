@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engines.arrays import Matrix, Vector, in_batches, unit
-from engines.community import Community
+from engines.community import TEXTS_AT_ONCE, Community
 from engines.doctors.history import FEW_REPLIES, AnswerHistory, DoctorStats
 from engines.doctors.paper.lda import Lda
-from engines.doctors.text_features import TEXTS_AT_ONCE, TextFeaturizer
+from engines.doctors.text_features import TextFeaturizer
 from engines.lexicon import Lexicon
 from engines.lexicon.lexicon import LexiconEntry
 from engines.onnx_model import OnnxModel

@@ -5,7 +5,8 @@ from scipy import sparse
 
 from engines.arrays import Array, Indices, Sparse
 from engines.doctors.history import PastCases
-from engines.doctors.text_features import Int8Vectors, TextFeatures, TextFeaturizer, keep_largest
+from engines.doctors.text_features import TextFeatures, TextFeaturizer, keep_largest
+from engines.int8_vectors import Int8Vectors
 
 SIMILAR_PATIENTS = "similar patients"
 SIMILAR_DOCTORS = "similar doctors"
@@ -27,7 +28,7 @@ class GuidanceRecommenders:
 
     def columns(self, question: TextFeatures, indices: Indices, cases: PastCases, earlier: Indices) -> dict[str, Array]:
         """Returns the three recommenders' scores. `earlier` are the doctors who have helped this asker."""
-        cosines = self._patients.cosines(question.words.to_float()[0], cases.questions)
+        cosines = self._patients[cases.questions] @ question.words.to_float()[0]
         similar = cosines >= SIMILAR_FROM
         counts = np.bincount(cases.owners[similar], minlength=len(indices))
         means = np.bincount(cases.owners[similar], cosines[similar], len(indices)) / np.maximum(counts, 1)
@@ -36,5 +37,5 @@ class GuidanceRecommenders:
         np.maximum.at(nearest, cases.owners, cosines.astype(np.float64))
         by_patients = np.where(counts > 0, means, nearest)
         anchor = earlier[-1:] if len(earlier) else indices[[by_patients.argmax()]]
-        by_doctors = self._doctors.cosines(self._doctors[anchor].to_float()[0], indices)
+        by_doctors = self._doctors[indices] @ self._doctors[anchor].to_float()[0]
         return {SIMILAR_PATIENTS: by_patients, SIMILAR_DOCTORS: by_doctors, COMBINED: by_doctors / 2 + (counts > 0)}

@@ -7,6 +7,7 @@ import numpy as np
 
 from engines.arrays import Array, Indices, Matrix, principal_axes
 from engines.helpers.snapshot import CommunitySnapshot, PeerQuery, sampled
+from engines.int8_vectors import Int8Vectors
 
 THREADS = 10
 TOPIC_WIDTH = 32
@@ -35,9 +36,10 @@ class StepEncoding:
         spread = max(float(((vectors - centre) @ axes).std()), 0.01)
         return cls(centre, axes / (2 * spread), snapshot.history.stages.names[:STAGE_WIDTH])
 
-    def topics(self, vectors: Matrix) -> Matrix:
+    def topics(self, vectors: Matrix | Int8Vectors) -> Matrix:
         """Returns the topics of encoder vectors. A text that is empty has none."""
-        return np.asarray((vectors @ self.axes - self.centre @ self.axes) * vectors.any(axis=-1, keepdims=True))
+        projected = vectors @ self.axes
+        return np.asarray((projected - self.centre @ self.axes) * projected.any(axis=-1, keepdims=True))
 
 
 class SequenceBuilder:

@@ -95,6 +95,6 @@ async def test_questions_too_old_to_be_read_still_count_as_activity(c, monkeypat
             question = Question(id=f"day {day}", text="Why?", asked_at=f"2020-01-0{day}T00:00Z", answers=answers)
             c.store.history.save(question, "import")
     (answered,) = (await habits(c, doctor.name)).answers
-    community = c.service.engines.models.community
+    community = c.service.engines._load_community(c.store)
     assert [(one.id, len(one.answers)) for one in community.history] == [("day 2", 1), ("day 3", 1)]
     assert round(answered) == 3
