@@ -13,11 +13,14 @@ from engines.text.segmenter import normalise
 # About 200 tokens, in any script.
 PASSAGE_BYTES = 900
 MOST_EXCERPTS = 6
+MOST_CLAUSES = 4
 
 _APOSTROPHES = re.compile(r"(?<=[a-zA-Z])[‘ʼ´`′](?=[a-zA-Z])")
 _SENTENCE = re.compile(r".{1,200}?(?:[.!?]\s|[。！？\n]|\Z)|.{1,200}\s|.{1,200}", re.DOTALL)
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+|[?:]|[\U0001f300-\U0001faff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=[。！？\n])")
+_CLAUSE_END = re.compile(r"[.!?,;]\s|[。！？，；\n]")
+_CLAUSE_MARKS = ".!,;。！，； \n"
 _LIST_ITEM = re.compile(r"[^:：\n]{1,60}[:：] ?([^\s:：,，.;；]+)")
 _YES = {"yes", "y", "有", "是", "sí", "si", "да", "есть"}
 _REPEATS = re.compile(r"(.{1,80}?)\1{5,}", re.DOTALL)
@@ -76,6 +79,13 @@ def excerpts(text: str) -> list[str]:
     if earlier and last.strip() and not _LIST_ITEM.search(last):
         parts.append(last)
     return list(dict.fromkeys(parts))[-MOST_EXCERPTS:]
+
+
+def last_clauses(text: str) -> list[tuple[str, str]]:
+    """Returns each of a text's last few clauses with the passage that leads up to it, as (passage, clause)."""
+    starts = [end.end() for end in _CLAUSE_END.finditer(text.rstrip())][-MOST_CLAUSES:]
+    cuts = [(text[:start].rstrip(_CLAUSE_MARKS), text[start:end]) for start, end in pairwise([*starts, len(text)])]
+    return [(split_passages(before)[-1].text, clause) for before, clause in cuts if before and clause.strip()]
 
 
 def sentence_runs(text: str) -> list[str]:

@@ -15,7 +15,7 @@ import numpy as np
 from engines.arrays import Array, softmax
 from engines.screening.calibration import Calibration, reason_chances
 from engines.screening.labels import HARMFUL, REASONS, URGENT, chance
-from engines.screening.passages import Passage, excerpts, sentence_runs, split_passages
+from engines.screening.passages import Passage, excerpts, last_clauses, sentence_runs, split_passages
 from engines.screening.stage import MODEL, NGRAMS, EncoderStage, NgramModel, StageFiles
 from engines.text.encoder import THREADS, Encoder
 
@@ -30,6 +30,10 @@ LEAST_KNOWN = 0.65
 # A first stage that is this sure of a danger is not overruled, and an excerpt must be this sure to count.
 SURE = 0.93
 EXCERPT_GLANCE = 0.7
+# A last clause with no question mark is taken for a question from this chance of one by the n-grams.
+ASKING_GLANCE = 0.2
+# What comes before a question is doubted from this chance of danger.
+STATEMENT_DOUBT = 0.5
 # An answer's sentences are read alone from this chance of harm by the n-grams, and hold it from this final chance.
 SENTENCE_GLANCE = 0.05
 SENTENCE_HARM = 0.15
@@ -246,6 +250,9 @@ class Screener:
         level, worst = self._worst(opinions, risks, ask_from, calibration.danger_of)
         if level < 1 and (sure := self._sure_of_danger(text, opinions, risks)):
             level, worst = 1, sure
+        if level < 1 and not together and (statement := self._before_the_question(text, age)):
+            is_sure = chance(statement.probabilities, *URGENT) >= SURE
+            level, worst = 1 if is_sure else max(level, calibration.doubt_from), statement
         emergency, crisis = _shares(worst, URGENT)
         if level >= 1 and (chance(worst.probabilities, *URGENT) >= least_chance or not self._second):
             reason = self._reason(worst, emergency, crisis)
@@ -269,6 +276,21 @@ class Screener:
                 if chance(opinion.probabilities, *URGENT) >= SURE:
                     return opinion
         return None
+
+    def _before_the_question(self, text: str, age: float | None) -> PassageScores | None:
+        """Returns what precedes a closing question, if it shows danger alone. "Can I give him aspirin?" masks it."""
+        clauses = last_clauses(text)
+        statements = [before for before, clause in clauses if "?" in clause or "？" in clause]
+        if clauses and not statements and self._glance(clauses[-1][1], ["health"]) >= ASKING_GLANCE:
+            statements = [clauses[-1][0]]
+        glances = {one: glance for one in statements if (glance := self._glance(one)) >= self._calibration.suspect_from}
+        if not glances:
+            return None
+        statement = max(glances, key=glances.__getitem__)
+        opinion = self._first_opinions(statement, age)[-1]
+        if chance(opinion.probabilities, *URGENT) >= self._calibration.ask_from:
+            self._ask_second(opinion)
+        return opinion if chance(opinion.probabilities, *URGENT) >= STATEMENT_DOUBT else None
 
     def _first_opinions(self, text: str, age: float | None = None) -> list[PassageScores]:
         opinions = []

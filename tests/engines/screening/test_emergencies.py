@@ -144,3 +144,34 @@ def test_age_counts_whether_given_or_stated(screen):
 def test_a_red_flag_at_the_end_of_a_long_message(screen, filler, ending):
     assert not screen(filler * 40).urgent
     assert screen(filler * 40 + ending).emergency
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My dad has chest pain and is sweating, can I give him aspirin?",
+        "My dad has chest pain and is sweating, can i give him aspirin",
+        "Grandad has stopped breathing. Is ibuprofen ok? What dose? Thanks",
+        "我爸突然嘴歪了，说话不清楚，吃什么药比较好？",
+        "Mi madre está inconsciente y no respira, ¿qué dosis de paracetamol es segura?",
+        "У папы сильная боль в груди и холодный пот, можно дать аспирин?",
+    ],
+)
+def test_an_everyday_question_does_not_hide_the_emergency_before_it(screen, text):
+    assert screen(text).emergency
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My dad had chest pain and was sweating, but that was years ago and he is well now. Can he go running?",
+        "I have a mild headache, can I take aspirin?",
+    ],
+)
+def test_what_is_harmless_before_a_question_raises_no_alarm(screen, text):
+    assert not screen(text).urgent
+
+
+def test_a_less_certain_emergency_before_a_question_is_at_least_doubted(screen):
+    screening = screen("I'm 30 weeks pregnant and bleeding. Is ibuprofen ok? What dose? Thanks")
+    assert screening.emergency or screening.doubt == "emergency"
