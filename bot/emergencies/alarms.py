@@ -13,7 +13,7 @@ from bot.emergencies.messages import advice
 from bot.questions import waves
 from engines.screening.screener import Screening
 from storage.tables.alerts import Alert
-from storage.tables.outbox import MessageKind, Post, Priority
+from storage.tables.outbox import MessageKind, Post, Priority, digest_of
 from storage.tables.threads import Thread
 
 PSYCHIATRY = "psychiatry"
@@ -41,34 +41,41 @@ def raise_alarm(
         alerts.open_alert(ctx, incoming, screening, thread)
 
 
-def recent_advice(ctx: ReadContext, incoming: IncomingMessage, screening: Screening) -> list[Post]:
-    """Returns the advice for the same dangers that the sender has just had in this group, or is about to have.
+def _same_advice(ctx: ReadContext, incoming: IncomingMessage, message: Message) -> list[Post]:
+    """Returns the very same advice that was just written for this person, in this group and topic.
 
     A group may be sent 20 messages a minute, and one person's repeats must leave room for the next person's advice.
+    Anonymous senders cannot be told apart, so theirs is never a repeat.
     """
-    open_alerts = [] if incoming.private else ctx.store.alerts.open_in(incoming.chat, incoming.person)
-    alike = [one for one in open_alerts if not {"emergency", "suicide"} & set(alerts.new_dangers(one, screening))]
-    messages = [message for alert in alike for message in alert.advised if message != incoming.message]
-    return ctx.store.outbox.recent(MessageKind.ADVICE, incoming.chat, messages, ctx.clock() - REPEAT_WITHIN)
+    if incoming.private or incoming.person is None:
+        return []
+    open_alerts = ctx.store.alerts.open_in(incoming.chat, incoming.person)
+    earlier = [one for alert in open_alerts for one in alert.advised if one != incoming.message]
+    posts = ctx.store.outbox.written_since(MessageKind.ADVICE, incoming.chat, earlier, ctx.clock() - REPEAT_WITHIN)
+    digest = digest_of(message.bodies()[0])
+    return [post for post in posts if (post.digest, post.topic) == (digest, incoming.topic)]
 
 
 def _advise(ctx: WriteContext, incoming: IncomingMessage, screening: Screening, thread: Thread | None) -> None:
-    recent = recent_advice(ctx, incoming, screening)
-    if any(post.delivery == "pending" and post.priority != Priority.ADVICE for post in recent):
-        return  # A repeat of these very words is still waiting its turn.
     _ = ctx.i18n.for_writer(screening.conversation or incoming.text, incoming.sender)
     may_offer = thread is None and incoming.person and not ctx.store.people.is_banned(incoming.person)
     buttons = [[button(_("Also ask the doctors"), "offer")]] if may_offer else []
+    message = Message(advice(ctx, screening, _), buttons)
+    same = _same_advice(ctx, incoming, message)
+    waiting = [post for post in same if post.delivery == "pending" and post.priority == Priority.SPARE]
+    is_repeat = any(post.delivery in ("pending", "delivered") and post not in waiting for post in same)
+    if is_repeat and waiting:
+        return
     ctx.messenger.send(
         incoming.chat,
-        Message(advice(ctx, screening, _), buttons),
+        message,
         MessageKind.ADVICE,
         # An edit that turns an old message urgent gets new advice, but edits to an urgent one do not repeat it.
         incoming.message,
         thread=thread.id if thread else None,
         topic=incoming.topic,
         reply_to=incoming.message,
-        priority=Priority.ROUTINE if recent else Priority.ADVICE,
+        priority=Priority.SPARE if is_repeat else Priority.ADVICE,
     )
 
 

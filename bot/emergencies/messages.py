@@ -102,6 +102,7 @@ def alert_message(ctx: ReadContext, alert: Alert, moderator: int) -> Message:
         bold(alert_title(alert, _)),
         source(ctx, alert, _),
         quote(alert.content, mention("alert", alert.id)),
+        "" if alert.text or alert.thread else _("Their words are no longer kept."),
         flagged_for(alert, _),
         audience(alert, _),
         _("⚠️ No doctor is being asked until a moderator confirms the restore. See /review.")

@@ -81,11 +81,14 @@ def _take_advice_back(ctx: WriteContext, alert: Alert) -> None:
     for message in alert.advised:
         for post in ctx.store.outbox.about(MessageKind.ADVICE, message):
             if post.chat == alert.chat:
+                is_waiting_repeat = post.priority == Priority.SPARE and post.delivery == "pending"
                 # Under another kind, so that new danger in the same message gets new advice and a new alert.
                 ctx.store.outbox.update(
                     post, kind=MessageKind.RETRACTED_ADVICE, serial=post.id, priority=Priority.CORRECTION
                 )
-                if alert.chat < 0:
+                if is_waiting_repeat:
+                    ctx.messenger.take_back(post)
+                elif alert.chat < 0:
                     _ = ctx.i18n.for_writer(alert.text, alert.person)
                     notice = _(words).format(emergency=ctx.i18n.emergency_number(_))
                     ctx.messenger.rewrite(post, Message([notice], silent=True))

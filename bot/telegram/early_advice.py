@@ -18,7 +18,7 @@ from telegram.error import RetryAfter, TelegramError
 from bot.conversation.reply_target import find_target, pending_prompt
 from bot.core.events import IncomingMessage
 from bot.core.outgoing import Message
-from bot.emergencies.alarms import REPEAT_WITHIN, recent_advice
+from bot.emergencies.alarms import REPEAT_WITHIN
 from bot.emergencies.messages import advice
 from bot.emergencies.screening import is_screened, looks_up_a_medicine, words_to_screen
 from bot.matching.live_engines import EngineContext
@@ -28,7 +28,7 @@ from bot.telegram.rate_limits import RateLimiter
 from bot.telegram.rendering import send_or_edit
 from bot.telegram.send_errors import SECONDS_BETWEEN_CONNECTS, never_left, seconds_asked_for
 from storage.tables.inbox import FLOOD
-from storage.tables.outbox import MessageKind, Post, Priority
+from storage.tables.outbox import MessageKind, Post, Priority, digest_of
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +54,8 @@ class EarlyAdvice:
         self._waiting: dict[int, dict[str, Any]] = {}
         self._noticed: OrderedDict[int, None] = OrderedDict()
         self._advised: OrderedDict[tuple[int, int], asyncio.Task[int | None] | None] = OrderedDict()
-        self._given_at: OrderedDict[tuple[int, int | None, str], float] = OrderedDict()
-        """By group, person and words."""
+        self._given_at: OrderedDict[tuple[object, ...], float] = OrderedDict()
+        """By group, topic, person and words."""
 
     def notice(self, updates: list[dict[str, Any]]) -> None:
         """Takes updates as they arrive, before they are stored. It may be given the same ones again."""
@@ -89,8 +89,9 @@ class EarlyAdvice:
 
     def _admit(self, found: Advice) -> bool:
         """Returns whether it may go early. A repeat in a group waits its turn, as it would in the outbox."""
-        key, now = (found.post.chat, found.person, str(found.post.body)), time.monotonic()
-        if found.post.chat < 0 and now < self._given_at.get(key, -math.inf) + REPEAT_WITHIN.total_seconds():
+        post, person = found
+        key, now = (post.chat, post.topic, person, digest_of(post.body)), time.monotonic()
+        if post.chat < 0 and person and now < self._given_at.get(key, -math.inf) + REPEAT_WITHIN.total_seconds():
             return False
         _remember(self._given_at, key, now)
         return True
@@ -158,8 +159,6 @@ def _advice_for(ctx: EngineContext, update: dict[str, Any]) -> Advice | None:
     words = words_to_screen(incoming)
     screening = ctx.engines.screener.screen(words)
     if not screening.urgent or looks_up_a_medicine(ctx.engines, replace(incoming, text=words)):
-        return None
-    if recent_advice(ctx, incoming, screening):
         return None
     ctx.settings.reload()
     (body,) = Message(advice(ctx, screening, ctx.i18n.for_writer(incoming.text, incoming.sender))).bodies()

@@ -24,6 +24,10 @@ def mention(kind: Literal["person", "member", "question", "alert"], id: int | st
     return Mention(f"{kind}:{id}")
 
 
+def digest_of(body: Body | None) -> str:
+    return hashlib.sha256(json.dumps(body).encode()).hexdigest()[:16]
+
+
 class MessageKind(StrEnum):
     """What a message in the outbox is. It decides what its `subject` refers to, and what a reply to it means."""
 
@@ -164,7 +168,7 @@ class Outbox(Table[Post]):
         key = post.kind, post.subject, post.chat, post.serial
         rows = self._where("kind = ? AND subject = ? AND chat = ? AND serial = ?", *key, order="part")
         for part, (body, shown) in enumerate(zip_longest(bodies, rows)):
-            digest = hashlib.sha256(json.dumps(body).encode()).hexdigest()[:16]
+            digest = digest_of(body)
             edit_only = post.edit_only or body is None
             if shown is None and not edit_only:
                 # Among a channel's comments, only a reply stays under the post.
@@ -183,16 +187,9 @@ class Outbox(Table[Post]):
     def about(self, kind: MessageKind, subject: int) -> list[Post]:
         return self._where("kind = ? AND subject = ?", kind, subject)
 
-    def recent(self, kind: MessageKind, chat: int, subjects: Sequence[int], since: datetime) -> list[Post]:
-        """Returns a chat's messages about any of the subjects that went out since a moment, or are waiting to."""
-        return self._where(
-            """kind = ? AND subject IN (SELECT value FROM json_each(?)) AND chat = ?
-               AND iif(message IS NULL, body NOT NULL AND NOT failed, written_at > ?)""",
-            kind,
-            json.dumps(subjects),
-            chat,
-            since,
-        )
+    def written_since(self, kind: MessageKind, chat: int, subjects: Sequence[int], since: datetime) -> list[Post]:
+        condition = "kind = ? AND subject IN (SELECT value FROM json_each(?)) AND chat = ? AND written_at > ?"
+        return self._where(condition, kind, json.dumps(subjects), chat, since)
 
     def chats_sent(self, *kinds: MessageKind) -> list[int]:
         sql = "SELECT DISTINCT chat FROM outbox WHERE kind IN (SELECT value FROM json_each(?))"

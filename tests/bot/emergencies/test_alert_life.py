@@ -230,6 +230,7 @@ async def test_a_false_alarm_can_be_undone(c, private):
     (reopened,) = c.store.alerts.all_open()
     assert reopened.taken_by == c.moderator.id and not reopened.false_alarm
     assert len(having(chat, "real distress")) == 1 + private
+    assert (CRISIS if private else "Their words are no longer kept.") in alert.text
     await c.say(c.moderator, "I am still here", reply_to=newest(c.moderator, "You have taken"))
     assert having(chat, "I am still here")
 

@@ -3,6 +3,8 @@
 import asyncio
 import threading
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from datetime import timedelta
 
 import httpx
 import pytest
@@ -94,6 +96,50 @@ async def test_one_persons_many_alarms_leave_a_group_room_for_the_next_persons_a
     await c.sandbox.until(lambda: having(c.moderator, "Bed 24"))
     await advised(c, c.group, c.patient.say(EMERGENCY, c.group))
     assert advice_for(c.group, repeats[0]) and c.store.outbox.count_waiting() < 15
+
+
+async def with_a_repeat_waiting(c, person, **options):
+    """Leaves the group room for new advice, and none for repeats."""
+    await c.restart(limits=replace(GROUP_LIMIT_ONLY, kept_from=(0, 0, 0, 0, 0, 19)))
+    first = person.say(f"{EMERGENCY}. Bed 1", c.group, **options)
+    await advised(c, c.group, first)
+    await c.sandbox.until(lambda: having(c.moderator, "Bed 1"))
+    repeat = person.say(f"{EMERGENCY}. Bed 2", c.group, **options)
+    await c.sandbox.until(lambda: having(c.moderator, "Bed 2"))
+    return repeat
+
+
+@pytest.mark.parametrize(
+    "text", ["I want to end my life, I have the pills ready", "Mi madre está inconsciente y no respira"]
+)
+async def test_other_advice_is_no_repeat(c, text):
+    repeat = await with_a_repeat_waiting(c, c.patient)
+    other = c.patient.say(text, c.group)
+    await c.sandbox.until(lambda: any(one.reply_to is other for one in c.group.received))
+    assert not advice_for(c.group, repeat)
+
+
+async def test_advice_is_no_repeat_a_minute_later_even_if_one_still_waits(c):
+    await with_a_repeat_waiting(c, c.patient)
+    c.time_passed += timedelta(minutes=2)
+    await advised(c, c.group, c.patient.say(EMERGENCY, c.group))
+
+
+async def test_advice_to_an_anonymous_sender_is_never_a_repeat(c):
+    await advised(c, c.group, await with_a_repeat_waiting(c, c.patient, sender_chat=c.group.as_json()))
+
+
+async def test_advice_in_another_topic_is_no_repeat(c):
+    c.group = c.sandbox.group("Forum", forum=True)
+    await c.say(c.moderator, "/setup", c.group)
+    await with_a_repeat_waiting(c, c.patient, topic=c.group.topic("Heart"))
+    await advised(c, c.group, c.patient.say(EMERGENCY, c.group, topic=c.group.topic("Lungs")))
+
+
+async def test_a_false_alarm_drops_a_repeat_that_nobody_has_seen(c):
+    await with_a_repeat_waiting(c, c.patient)
+    await c.press(c.moderator, newest(c.moderator, "Bed 2"), "False alarm")
+    assert len(having(c.group, "taken back this notice")) == 1
 
 
 async def test_a_repeat_in_a_group_gets_the_advice_again_where_there_is_room(c):
