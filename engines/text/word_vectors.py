@@ -9,8 +9,9 @@ from engines.arrays import Matrix, unit
 
 MAX_WORDS = 30_000
 WORDS_TO_READ = 3_000_000
-"""A small corpus is read more often, up to `MAX_EPOCHS` times."""
-MIN_EPOCHS, MAX_EPOCHS = 3, 40
+"""A small corpus is read more often, up to `MAX_EPOCHS` times. A smaller one still is read with longer steps."""
+MIN_EPOCHS, MAX_EPOCHS = 3, 10
+LEARNING_RATE, MAX_LEARNING_RATE = 0.025, 0.1
 
 
 @dataclass
@@ -36,7 +37,9 @@ def train_word_vectors(texts: Sequence[Sequence[str]], seed: int, width: int = 2
     model.build_vocab(texts)
     if not len(model.wv):
         return WordVectors([], np.zeros((0, width), np.float32))
-    epochs = int(np.clip(WORDS_TO_READ // model.corpus_total_words, MIN_EPOCHS, MAX_EPOCHS))
-    model.train(texts, total_examples=len(texts), epochs=epochs)
+    wanted = max(WORDS_TO_READ // model.corpus_total_words, MIN_EPOCHS)
+    epochs = min(wanted, MAX_EPOCHS)
+    rate = min(LEARNING_RATE * (wanted / epochs), MAX_LEARNING_RATE)
+    model.train(texts, total_examples=len(texts), epochs=epochs, start_alpha=rate, end_alpha=model.min_alpha)
     # Vectors from a small corpus share one large component, which hides their differences.
     return WordVectors(model.wv.index_to_key, unit(model.wv.vectors - model.wv.vectors.mean(0)))

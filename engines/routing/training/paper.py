@@ -15,8 +15,9 @@ from engines.text.word_vectors import WordVectors
 
 HIDDEN = 128
 TRAINING_WORDS = 110
-TEXTS_TO_READ = 60_000
-"""How many texts training reads in all. A small history is read more often, up to `MAX_EPOCHS` times."""
+USUAL_EPOCHS = 8
+FEWEST_TEXTS, MOST_TEXTS = 8_000, 60_000
+"""How many texts training reads in all. A small history is read more often than usual, and a large one less."""
 MIN_EPOCHS, MAX_EPOCHS = 2, 15
 
 
@@ -42,7 +43,8 @@ class LstmClassifier(nn.Module):
             scores = self(*pad_batch([self._word_vectors.embed(texts[row])[:TRAINING_WORDS] for row in rows], device))
             return nn.functional.cross_entropy(scores, torch.from_numpy(labels[rows]).to(device), label_smoothing=0.1)
 
-        epochs = int(np.clip(TEXTS_TO_READ // len(texts), MIN_EPOCHS, MAX_EPOCHS))
+        to_read = np.clip(USUAL_EPOCHS * len(texts), FEWEST_TEXTS, MOST_TEXTS)
+        epochs = int(np.clip(to_read // len(texts), MIN_EPOCHS, MAX_EPOCHS))
         config = TrainingConfig("the LSTM", epochs, batch_size=32, learning_rate=4e-3)
         train_network(self.to(device), batch_loss, [len(text) for text in texts], config, self._seed)
         return self.cpu()
