@@ -251,7 +251,7 @@ class Screener:
         if level < 1 and (sure := self._sure_of_danger(text, opinions, risks)):
             level, worst = 1, sure
         if level < 1 and not together and (statement := self._before_the_question(text, age)):
-            is_sure = chance(statement.probabilities, *URGENT) >= SURE
+            is_sure = chance(statement.probabilities, *URGENT) >= SURE or not self._second
             level, worst = 1 if is_sure else max(level, calibration.doubt_from), statement
         emergency, crisis = _shares(worst, URGENT)
         if level >= 1 and (chance(worst.probabilities, *URGENT) >= least_chance or not self._second):
@@ -288,9 +288,10 @@ class Screener:
             return None
         statement = max(glances, key=glances.__getitem__)
         opinion = self._first_opinions(statement, age)[-1]
-        if chance(opinion.probabilities, *URGENT) >= self._calibration.ask_from:
-            self._ask_second(opinion)
-        return opinion if chance(opinion.probabilities, *URGENT) >= STATEMENT_DOUBT else None
+        if chance(opinion.probabilities, *URGENT) < self._calibration.ask_from:
+            return None
+        self._ask_second(opinion)
+        return opinion if chance(opinion.probabilities, *URGENT) >= STATEMENT_DOUBT or not self._second else None
 
     def _first_opinions(self, text: str, age: float | None = None) -> list[PassageScores]:
         opinions = []
