@@ -39,7 +39,7 @@ def train_word_vectors(texts: Sequence[Sequence[str]], seed: int, width: int = 2
         return WordVectors([], np.zeros((0, width), np.float32))
     wanted = max(WORDS_TO_READ // model.corpus_total_words, MIN_EPOCHS)
     epochs = min(wanted, MAX_EPOCHS)
-    rate = min(LEARNING_RATE * (wanted / epochs), MAX_LEARNING_RATE)
-    model.train(texts, total_examples=len(texts), epochs=epochs, start_alpha=rate, end_alpha=model.min_alpha)
+    model.alpha = min(LEARNING_RATE * (wanted / epochs), MAX_LEARNING_RATE)
+    model.train(texts, total_examples=len(texts), epochs=epochs)
     # Vectors from a small corpus share one large component, which hides their differences.
     return WordVectors(model.wv.index_to_key, unit(model.wv.vectors - model.wv.vectors.mean(0)))
