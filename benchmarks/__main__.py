@@ -22,7 +22,7 @@ from benchmarks.backlog import time_backlog
 from benchmarks.console import time_pages
 from benchmarks.embedding import time_embedding
 from benchmarks.filters import time_filters
-from benchmarks.flood import first_look_misses, time_flood
+from benchmarks.flood import first_look_misses, time_flood, time_languages
 from benchmarks.goals import HEADING, Figure
 from benchmarks.harness import SERVE, running, until_quiet
 from benchmarks.importing import time_import
@@ -76,6 +76,8 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
                 small_pages = await time_pages(clinic)
                 small_chat = await time_chat(clinic)
                 async for figure in time_flood(clinic, talk, plain):
+                    yield figure
+                async for figure in time_languages(clinic):
                     yield figure
 
         shutil.copytree(small, large)

@@ -4,17 +4,22 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from itertools import cycle, islice
+from pathlib import Path
 
 from benchmarks.goals import Figure
 from benchmarks.public_sets import Record, text_of
 from benchmarks.serving import Clinic, Plain
 from bot.sandbox import Group
 from engines.resources import TextResources
+from engines.screening.training.examples import read_corpus
 
 BURST = 5000
 STEADY_RATE = 500
 STEADY_SECONDS = 20
 TALKERS = 50
+LANGUAGE_BURST = 1000
+VERDICTS_A_SECOND = 417
+CORPUS = Path(__file__).parents[1] / "corpus"
 
 
 async def _enabled_group(clinic: Clinic) -> Group:
@@ -43,9 +48,7 @@ async def time_flood(clinic: Clinic, talk: Sequence[str], plain: Plain) -> Async
     in_full = await wait_for(lambda: not inbox.next())
     baseline = f"plain bot: {plain.talk_a_second:.0f}"
     yield Figure(f"Group talk, a burst of {BURST:,}", f"{rate:,.0f} a second", baseline, "500", rate >= 500)
-    yield Figure(
-        "Until the encoder has read it all too", f"{in_full:.0f} s", f"plain bot: {BURST / plain.talk_a_second:.0f} s"
-    )
+    yield _verdicts_figure("Until every message has its final verdict", BURST / in_full, baseline)
 
     group = await _enabled_group(clinic)
     asked = []
@@ -67,6 +70,23 @@ async def time_flood(clinic: Clinic, talk: Sequence[str], plain: Plain) -> Async
     )
     what = f"Slowest card of {len(asked)}, amid {STEADY_RATE} messages a second"
     yield Figure(what, f"{slowest:.2f} s; talk {behind:.2f} s behind", "", "1 s", slowest <= 1 and behind <= 1)
+
+
+async def time_languages(clinic: Clinic) -> AsyncIterator[Figure]:
+    """Final verdicts on model-written talk that the classifier was not fitted on. No real set has all four."""
+    talk = [one for one in read_corpus(CORPUS) if one.held_out and one.labels == {"talk"}]
+    for language in sorted({one.language for one in talk}):
+        group = await _enabled_group(clinic)
+        talkers = cycle([clinic.sandbox.person("Talker") for _ in range(TALKERS)])
+        for text in islice(cycle(one.text for one in talk if one.language == language), LANGUAGE_BURST):
+            next(talkers).say(text, group)
+        started = time.monotonic()
+        await clinic.sandbox.until(lambda: not (clinic.sandbox.pending_updates or clinic.store.inbox.next()), 600)
+        yield _verdicts_figure(f"Final verdicts on talk in `{language}`", LANGUAGE_BURST / (time.monotonic() - started))
+
+
+def _verdicts_figure(what: str, rate: float, baseline: str = "") -> Figure:
+    return Figure(what, f"{rate:,.0f} a second", baseline, str(VERDICTS_A_SECOND), rate >= VERDICTS_A_SECOND)
 
 
 def first_look_misses(resources: TextResources, cases: Sequence[Record]) -> Iterator[Figure]:
