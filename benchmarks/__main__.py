@@ -54,6 +54,8 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
         yield figure
     async for figure in time_backlog(data, scratch):
         yield figure
+    async for figure in time_languages(scratch):
+        yield figure
     yield time_embedding(data, scratch)
     # Any other would ping nobody until its asker had tapped a button.
     screener = resources.screener
@@ -76,8 +78,6 @@ async def figures(data: Path, scratch: Path) -> AsyncIterator[Figure]:
                 small_pages = await time_pages(clinic)
                 small_chat = await time_chat(clinic)
                 async for figure in time_flood(clinic, talk, plain):
-                    yield figure
-                async for figure in time_languages(clinic):
                     yield figure
 
         shutil.copytree(small, large)

@@ -3,15 +3,18 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.goals import Figure
+from benchmarks.harness import UNPACED, running
 from benchmarks.public_sets import Record, text_of
 from benchmarks.serving import Clinic, Plain
-from bot.sandbox import Group
+from bot.sandbox import Group, Sandbox
 from engines.resources import TextResources
 from engines.screening.training.examples import read_corpus
+from storage.store import Store
 
 BURST = 5000
 STEADY_RATE = 500
@@ -72,17 +75,29 @@ async def time_flood(clinic: Clinic, talk: Sequence[str], plain: Plain) -> Async
     yield Figure(what, f"{slowest:.2f} s; talk {behind:.2f} s behind", "", "1 s", slowest <= 1 and behind <= 1)
 
 
-async def time_languages(clinic: Clinic) -> AsyncIterator[Figure]:
-    """Final verdicts on model-written talk that the classifier was not fitted on. No real set has all four."""
+async def time_languages(scratch: Path) -> AsyncIterator[Figure]:
+    """Final verdicts on model-written talk that the classifier was not fitted on. No real set has all four languages.
+
+    Telegram's limits are lifted, or one language's false alarms would take minutes to send before the next began.
+    """
     talk = [one for one in read_corpus(CORPUS) if one.held_out and one.labels == {"talk"}]
-    for language in sorted({one.language for one in talk}):
-        group = await _enabled_group(clinic)
-        talkers = cycle([clinic.sandbox.person("Talker") for _ in range(TALKERS)])
-        for text in islice(cycle(one.text for one in talk if one.language == language), LANGUAGE_BURST):
-            next(talkers).say(text, group)
-        started = time.monotonic()
-        await clinic.sandbox.until(lambda: not (clinic.sandbox.pending_updates or clinic.store.inbox.next()), 600)
-        yield _verdicts_figure(f"Final verdicts on talk in `{language}`", LANGUAGE_BURST / (time.monotonic() - started))
+    async with Sandbox(flood_limits=False) as sandbox:
+        with closing(Store(scratch / "languages")) as store:
+            clinic = Clinic.open(sandbox, store, iter(()))
+            async with running(UNPACED, sandbox, store.folder, clinic.moderator):
+                for language in sorted({one.language for one in talk}):
+                    rate = await _verdicts_a_second(clinic, [one.text for one in talk if one.language == language])
+                    yield _verdicts_figure(f"Final verdicts on talk in `{language}`", rate)
+
+
+async def _verdicts_a_second(clinic: Clinic, talk: Sequence[str]) -> float:
+    group = await _enabled_group(clinic)
+    talkers = cycle([clinic.sandbox.person("Talker") for _ in range(TALKERS)])
+    for text in islice(cycle(talk), LANGUAGE_BURST):
+        next(talkers).say(text, group)
+    started = time.monotonic()
+    await clinic.sandbox.until(lambda: not (clinic.sandbox.pending_updates or clinic.store.inbox.next()), 600)
+    return LANGUAGE_BURST / (time.monotonic() - started)
 
 
 def _verdicts_figure(what: str, rate: float, baseline: str = "") -> Figure:
