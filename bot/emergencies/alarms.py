@@ -49,7 +49,7 @@ def _same_advice(ctx: ReadContext, incoming: IncomingMessage, message: Message) 
     """
     if incoming.private or incoming.person is None:
         return []
-    open_alerts = ctx.store.alerts.open_in(incoming.chat, incoming.person)
+    open_alerts = alerts.open_about_sender(ctx, incoming)
     earlier = [one for alert in open_alerts for one in alert.advised if one != incoming.message]
     posts = ctx.store.outbox.written_since(MessageKind.ADVICE, incoming.chat, earlier, ctx.clock() - REPEAT_WITHIN)
     digest = digest_of(message.bodies()[0])

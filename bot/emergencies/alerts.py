@@ -21,9 +21,15 @@ def new_dangers(alert: Alert | None, screening: Screening) -> list[str]:
     return [one for one in found if one and not (alert and one in (*alert.dangers, alert.reason))]
 
 
+def open_about_sender(ctx: ReadContext, incoming: IncomingMessage) -> list[Alert]:
+    """Returns the sender's open alerts in this chat, the newest first. Any anonymous message may be a stranger's."""
+    here = ctx.store.alerts.open_in(incoming.chat, incoming.person)
+    return here if incoming.sender else [alert for alert in here if incoming.message in alert.advised]
+
+
 def find_open(ctx: ReadContext, incoming: IncomingMessage, screening: Screening, thread: Thread | None) -> Alert | None:
     """Returns the sender's open alert for the same emergency. Another question, or another danger, is another one."""
-    here = ctx.store.alerts.open_in(incoming.chat, incoming.person)
+    here = open_about_sender(ctx, incoming)
     if thread:
         own = [alert for alert in ctx.store.alerts.of_thread(thread.id) if not alert.closed]
         if own:

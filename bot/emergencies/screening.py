@@ -81,7 +81,7 @@ def respond(
     elif screening.urgent:
         alarms.raise_alarm(ctx, incoming, screening, thread, alert)
     elif screening.doubt:
-        if alert := alert or next(iter(ctx.store.alerts.open_in(incoming.chat, incoming.person)), None):
+        if alert := alert or next(iter(alerts.open_about_sender(ctx, incoming)), None):
             alerts.add_words(ctx.store, alert, screening.conversation or incoming.text)
             alerts.show(ctx, alert)
         else:

@@ -92,3 +92,13 @@ async def test_noticing_is_off_until_asked_for_and_has_a_cooldown_and_an_opt_out
     await c.wait(minutes=31)
     await c.say(other, SKIN, c.group)
     assert not having(c.group, "Shall I pass")
+
+
+async def test_anonymous_senders_do_not_share_an_alert(c):
+    for person, bed in ((c.patient, "Bed 1"), (c.moderator, "Bed 2")):
+        await c.say(person, f"{EMERGENCY}. {bed}", c.group, sender_chat=c.group.as_json())
+    first, second = (newest(c.moderator, bed) for bed in ("Bed 1", "Bed 2"))
+    assert "Bed 2" not in first.text and "Bed 1" not in second.text
+
+    await c.press(c.moderator, first, "False alarm")
+    assert len(having(c.group, "could be an emergency")) == 1

@@ -181,3 +181,10 @@ async def test_taking_it_out_takes_it_off_the_list(c):
     assert is_stored(c, "xylophone")
     await c.press(c.patient, card, "Take out")
     assert not is_stored(c, "xylophone")
+
+
+async def test_an_anonymous_doubt_does_not_join_another_anonymous_alert(c):
+    for text in (EMERGENCY, LOW):
+        await c.say(c.patient, text, c.group, sender_chat=c.group.as_json())
+    assert not having(c.moderator, LOW)
+    assert await listed(c)
