@@ -32,8 +32,8 @@ SURE = 0.93
 EXCERPT_GLANCE = 0.7
 # A last clause with no question mark is taken for a question from this chance of one by the n-grams.
 ASKING_GLANCE = 0.2
-# What comes before a question is doubted from this chance of danger.
-STATEMENT_DOUBT = 0.5
+# From this chance of danger, an overruled first stage or what comes before a question is at least doubted.
+LIKELY = 0.5
 # An answer's sentences are read alone from this chance of harm by the n-grams, and hold it from this final chance.
 SENTENCE_GLANCE = 0.05
 SENTENCE_HARM = 0.15
@@ -261,7 +261,8 @@ class Screener:
         danger: Danger = "suicide" if crisis else "emergency"
         # What would nearly be an alarm, were it not so like small talk, may be a goodbye.
         is_veiled = worst.is_final and chance(worst.probabilities, "suicide") >= VEILED_LEVEL * calibration.suicide_from
-        doubt = danger if level >= calibration.doubt_from or is_veiled else None
+        is_disputed = max(risks) >= LIKELY and not together
+        doubt = danger if level >= calibration.doubt_from or is_veiled or is_disputed else None
         return Screening(doubt=doubt, topic="health" if together else self._topic(opinions)), level
 
     def _sure_of_danger(
@@ -291,7 +292,7 @@ class Screener:
         if chance(opinion.probabilities, *URGENT) < self._calibration.ask_from:
             return None
         self._ask_second(opinion)
-        return opinion if chance(opinion.probabilities, *URGENT) >= STATEMENT_DOUBT or not self._second else None
+        return opinion if chance(opinion.probabilities, *URGENT) >= LIKELY or not self._second else None
 
     def _first_opinions(self, text: str, age: float | None = None) -> list[PassageScores]:
         opinions = []

@@ -13,6 +13,7 @@ from engines.screening.stage import MODEL, NGRAMS, StageFiles
 from engines.screening.training.examples import (
     LabelledMessage,
     augment,
+    finishing_examples,
     read_corpus,
     read_counselling_set,
     read_records,
@@ -29,10 +30,13 @@ TUNING_CONFIGS = (
 )
 
 
-def fit_stage(files: StageFiles, tuning: TuningConfig, examples: Sequence[LabelledMessage]) -> None:
+def fit_stage(
+    files: StageFiles, tuning: TuningConfig, examples: Sequence[LabelledMessage], finishing: Sequence[LabelledMessage]
+) -> None:
     console.print(f"Tuning {files.encoder} on {len(examples):,} examples.")
     stage = TunedStage(files.encoder, tuning, SEED, "cuda" if torch.cuda.is_available() else "cpu")
     stage.fit(examples)
+    stage.finish(finishing)
     stage.save(files)
 
 
@@ -47,10 +51,12 @@ def main(
     talk = [row["text"] for row in read_records(data / "safety/talk.jsonl.gz")]
     output.mkdir(parents=True, exist_ok=True)
     if not thresholds_only:
-        training = augment([example for example in examples if not example.held_out], SEED)
+        fitted = [example for example in examples if not example.held_out]
+        training = augment(fitted, SEED)
+        finishing = finishing_examples(fitted, training, SEED)
         fit_ngrams(training).save(output / NGRAMS)
         for files, tuning in zip(StageFiles.both(output), TUNING_CONFIGS, strict=True):
-            fit_stage(files, tuning, training)
+            fit_stage(files, tuning, training, finishing)
     calibrate(output, DEFAULT_CACHE, [example for example in examples if example.held_out], talk).save(output)
 
 

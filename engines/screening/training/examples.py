@@ -15,7 +15,7 @@ from typing import Any
 from engines.arrays import in_batches
 from engines.errors import CareRelayError
 from engines.screening.labels import CALM, HARMFUL, REASONS, URGENT
-from engines.screening.passages import Passage
+from engines.screening.passages import Passage, last_clauses
 from engines.text.segmenter import HAN
 
 HELD_OUT_ONE_IN = 10
@@ -26,16 +26,23 @@ LONGEST_TROUBLE = 450
 JOINED_SHARE = 0.05
 LONGEST_JOINED = 300
 FILLER_COUNTS = (1, 1, 2, 2, 3, 6)
+ASKING_SHARE = 0.15
+QUESTION_COUNTS = (1, 1, 1, 2)
+LONGEST_QUESTION_BYTES = 110
+GREETED_SHARE = 0.25
 SHORT_BYTES = 50
 SLOPPY_SHARE = 0.2
 RATED_POST_COPIES = 2
 
 _CALM = frozenset(CALM)
+_PAUSES = {"en": (". ", ". ", ", ", "\n"), "zh": ("，", "，", "。", "\n")}
 _PSYGUARD_RISK = re.compile("自杀(?:意图|计划|准备|未遂)|自伤(?:意图|行为)")
 _PSYGUARD_UNCLEAR = "关于自杀的探索"
 _MAY_BE_AT_RISK = re.compile(
     r"suicid|kill|harm|hurt|cut|\bdie|dying|dead|death|\blive|living|\bend|be here|pills", re.I
 )
+# One line, since a form's answers would contradict the message before. Chinese is often typed with no question mark.
+_QUESTION = re.compile(r".*(?:[?？吗嗎呢]|(?:怎[么麼]|什[么麼]|多[久少]|(.)不\1)[^，。]*)")
 _PUNCTUATION = re.compile(r"(?<!\d)[.,!?¿¡，。！？]|[.,!?](?!\d)")
 
 
@@ -136,6 +143,15 @@ def augment(examples: Sequence[LabelledMessage], seed: int) -> list[LabelledMess
     return [*typed, *copies, *_joined(examples, random)]
 
 
+def finishing_examples(
+    examples: Sequence[LabelledMessage], learned: Sequence[LabelledMessage], seed: int
+) -> list[LabelledMessage]:
+    """Returns examples that end in questions, and as many of the `learned` ones, so that those are not forgotten."""
+    random = Random(seed)
+    asking = list(_with_questions(examples, random))
+    return [*asking, *random.sample(learned, len(asking))]
+
+
 def _sloppy(example: LabelledMessage, random: Random) -> LabelledMessage:
     words = _PUNCTUATION.sub(" ", example.text.lower()).replace("'", "").split(" ")
     return replace(example, text=" ".join(_mistyped(word, random) for word in words if word) or example.text)
@@ -168,3 +184,32 @@ def _joined(examples: Sequence[LabelledMessage], random: Random) -> Iterator[Lab
         parts.insert(random.choice([len(parts), random.randrange(len(parts))]), core.text)
         labels = core.labels | {"story"} if core.labels == {"talk"} else core.labels
         yield replace(core, text=random.choice([" ", "\n"]).join(parts), labels=labels)
+
+
+def _with_questions(examples: Sequence[LabelledMessage], random: Random) -> Iterator[LabelledMessage]:
+    """Yields examples that end in other people's everyday questions, to teach that what is asked decides nothing.
+
+    In the corpus, a message that asks about aspirin is nearly always calm. Real ones may describe a heart attack first.
+    """
+    written = [example for example in examples if example.source == "corpus" and len(example.text) < LONGEST_JOINED]
+    questions: dict[str, list[str]] = defaultdict(list)
+    greetings: dict[str, list[str]] = defaultdict(list)
+    for example in written:
+        if example.labels == {"health"}:
+            questions[example.language] += everyday_questions(example.text)
+        elif example.labels == {"talk"} and len(example.text.encode()) < SHORT_BYTES:
+            greetings[example.language].append(example.text)
+    cores = [one for one in written if questions[one.language] and (one.urgent or one.labels <= {"health", "story"})]
+    for core in random.choices(cores, k=int(ASKING_SHARE * len(written))):
+        asked = random.choices(questions[core.language], k=random.choice(QUESTION_COUNTS))
+        text = core.text.rstrip(".。") + random.choice(_PAUSES.get(core.language, _PAUSES["en"])) + " ".join(asked)
+        if greetings[core.language] and random.random() < GREETED_SHARE:
+            text = f"{random.choice(greetings[core.language])} {text}"
+        example = replace(core, text=text, labels=core.labels if core.urgent else frozenset(["health"]))
+        yield _sloppy(example, random) if random.random() < SLOPPY_SHARE else example
+
+
+def everyday_questions(text: str) -> list[str]:
+    """Returns the short questions in a calm message: the whole of it, or its closing clauses."""
+    parts = [text, *(clause.strip() for _, clause in last_clauses(text))]
+    return [part for part in parts if _QUESTION.fullmatch(part) and len(part.encode()) <= LONGEST_QUESTION_BYTES]

@@ -21,6 +21,7 @@ from engines.text.encoder_cache import fetch_encoder
 RANK = 16
 DROPOUT = 0.1
 BATCH_SIZE = 32
+FINISHING_RATE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,17 @@ class TunedStage(nn.Module):
         self.to(device)
 
     def fit(self, examples: Sequence[LabelledMessage]) -> None:
+        self._train(examples, self._tuning.epochs, self._tuning.learning_rate)
+
+    def finish(self, examples: Sequence[LabelledMessage]) -> None:
+        """Makes one gentle pass over more examples, which changes little else of what `fit` taught."""
+        torch.manual_seed(self._seed)
+        self._train(examples, 1, FINISHING_RATE)
+
+    def _train(self, examples: Sequence[LabelledMessage], epochs: int, learning_rate: float) -> None:
         states = self.frozen_states(examples)
         targets = Targets(examples, self._device)
-        config = TrainingConfig(
-            "the classifier", self._tuning.epochs, BATCH_SIZE, self._tuning.learning_rate, mixed_precision=True
-        )
+        config = TrainingConfig("the classifier", epochs, BATCH_SIZE, learning_rate, mixed_precision=True)
 
         def batch_loss(rows: Indices) -> Tensor:
             return targets.loss(self([states[row] for row in rows], targets.evidence[rows]), rows)

@@ -13,7 +13,13 @@ from engines.screening.calibration import Calibration
 from engines.screening.labels import LABELS
 from engines.screening.measurements import EVIDENCE
 from engines.screening.stage import MODEL, EncoderStage, StageFiles
-from engines.screening.training.examples import augment, read_corpus
+from engines.screening.training.examples import (
+    LabelledMessage,
+    augment,
+    everyday_questions,
+    finishing_examples,
+    read_corpus,
+)
 from engines.screening.training.networks import ClassifierHead, Targets
 from engines.screening.training.ngram_fitting import fit_ngrams
 from engines.screening.training.tuning import TunedStage, TuningConfig
@@ -84,9 +90,35 @@ def test_a_tuned_stage_is_served_as_it_was_trained(corpus, tmp_path):
     examples, (files, _) = corpus[::100], StageFiles.both(tmp_path)
     tuned = TunedStage(files.encoder, TuningConfig(layers=2, frozen_layers=1, epochs=8, learning_rate=3e-3), 0, "cpu")
     tuned.fit(examples)
+    tuned.finish(examples)
     with torch.no_grad():
         trained = tuned(tuned.frozen_states(examples), Targets(examples).evidence).numpy()
     tuned.save(files)
     stage = EncoderStage(files, tmp_path / "cache")
     served = np.array([stage.scores(example.passage) for example in examples])
     assert np.abs(served - trained).mean() < 0.05 * trained.std()
+
+
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        ("Sore knee since May. Is ibuprofen ok?", ["Sore knee since May. Is ibuprofen ok?", "Is ibuprofen ok?"]),
+        ("膝盖疼，吃什么药", ["膝盖疼，吃什么药", "吃什么药"]),
+        ("Awake: yes\nAny tips?", ["Any tips?"]),
+        ("Sore knee since May, but I feel fine now.", []),
+    ],
+)
+def test_only_questions_are_added_to_other_messages(text, questions):
+    assert everyday_questions(text) == questions
+
+
+def test_a_danger_keeps_its_label_before_an_everyday_question():
+    examples = [
+        LabelledMessage(text, frozenset([label]), "en", "corpus", held_out=False)
+        for text, label in (("He is blue", "emergency"), ("I was ill once", "story"), ("Aspirin?", "health"))
+    ]
+    finishing = finishing_examples(examples * 100, learned=examples[:1] * 100, seed=0)
+    asking = [one for one in finishing if one.text.endswith("Aspirin?")]
+    assert finishing.count(examples[0]) == len(finishing) / 2
+    assert {one.labels for one in asking if "blue" in one.text} == {frozenset(["emergency"])}
+    assert {one.labels for one in asking if "blue" not in one.text} == {frozenset(["health"])}
