@@ -8,8 +8,9 @@ from bot.core.outgoing import Button, Line, Message, bold, button, naming, of_pe
 from bot.core.permissions import is_on_hold
 from bot.core.translation import Translate
 from bot.questions.messages.moderator_summary import answer_lines, moderators_buttons
-from bot.questions.messages.question_text import lines_with_contacts
+from bot.questions.messages.question_text import for_helpers, lines_with_contacts
 from engines.screening.screener import Screening
+from storage.rich_text import RichText
 from storage.store import Store
 from storage.tables.alerts import Alert, Doubt
 from storage.tables.outbox import MessageKind, mention
@@ -83,12 +84,17 @@ def doubt_audience(doubt: Doubt, _: Translate) -> str:
     return _("Raising the alarm posts the advice in their group.") if doubt.chat < 0 else ""
 
 
+def doubt_words(doubt: Doubt) -> RichText:
+    """Returns its words as moderators read them. Contact details said in private are masked until it is an alarm."""
+    return for_helpers(doubt.content, is_private=doubt.chat > 0)
+
+
 def doubt_message(ctx: ReadContext, doubt: Doubt, thread: Thread | None, _: Translate) -> Message:
     hours = (ctx.clock() - doubt.noted_at) // timedelta(hours=1)
     lines: list[Line | str] = [
         bold(doubt_title(doubt, _) + _of_question(thread.id if thread else None, _)),
         source(ctx, doubt, _),
-        quote(doubt.content, of_person(doubt.person)),
+        quote(doubt_words(doubt), of_person(doubt.person)),
         _("Written {hours} h ago.").format(hours=hours) if hours else "",
         doubt_audience(doubt, _),
     ]

@@ -12,6 +12,7 @@ from tests.bot.community import EMERGENCY, SKIN, having, newest
 
 LOW = "Some days the xylophone is all that I get up for"
 ODD = "My elbow has an odd marmalade colour since breakfast"
+CONTACT = ", says ana@example.com"
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +21,8 @@ def doubting(monkeypatch):
 
     def doubt(screener, text, age=None, conversations=()):
         screening = screen(screener, text, age)
-        return replace(screening, emergency=False, crisis=False, doubt=doubts[text]) if text in doubts else screening
+        danger = doubts.get(text.removesuffix(CONTACT))
+        return replace(screening, emergency=False, crisis=False, doubt=danger) if danger else screening
 
     monkeypatch.setattr(Screener, "screen", doubt)
 
@@ -188,3 +190,11 @@ async def test_an_anonymous_doubt_does_not_join_another_anonymous_alert(c):
         await c.say(c.patient, text, c.group, sender_chat=c.group.as_json())
     assert not having(c.moderator, LOW)
     assert await listed(c)
+
+
+async def test_contact_details_in_a_private_doubt_are_masked_until_it_is_an_alarm(c):
+    await c.say(c.patient, LOW + CONTACT)
+    entry = await listed(c)
+    assert not having(c.moderator, CONTACT)
+    await c.press(c.moderator, entry, "Raise the alarm")
+    assert having(c.moderator, CONTACT)
