@@ -94,7 +94,8 @@ def reply_kind(ctx: EngineContext, incoming: IncomingMessage) -> ReplyKind:
     kind = ctx.engines.check_reply(incoming.text).kind
     # A "thanks" makes the classifier overlook whatever comes with it.
     if kind == "ack" and (rest := without_courtesies(incoming)) != incoming.text.strip():
-        kind = ctx.engines.check_reply(rest).kind
+        check = ctx.engines.check_reply(rest)
+        kind = "ack" if "ack" in check.may_be else check.kind
     if any(mark in incoming.text for mark in QUESTION_MARKS):
         return "ask_back" if kind == "ack" else kind
     has_a_figure = any(map(str.isdigit, incoming.text))

@@ -88,7 +88,7 @@ def take_back_if_advert(ctx: EngineContext, thread: Thread, screening: Screening
 def _is_advert(ctx: EngineContext, text: str, screening: Screening) -> bool:
     """Returns whether it sells something. A patient who asks about what they were sold uses the same words."""
     check = ctx.engines.check_reply(without_contacts(text))
-    return check.selling and check.kind != "ask_back" and not (screening.urgent or screening.doubt)
+    return check.selling and not ("ask_back" in check.may_be or screening.urgent or screening.doubt)
 
 
 def _lead_in(ctx: WriteContext, incoming: IncomingMessage) -> list[IncomingMessage]:

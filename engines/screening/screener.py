@@ -2,13 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 import numpy as np
 
@@ -32,8 +32,10 @@ SURE = 0.93
 EXCERPT_GLANCE = 0.7
 # A last clause with no question mark is taken for a question from this chance of one by the n-grams.
 ASKING_GLANCE = 0.2
-# From this chance of danger, an overruled first stage or what comes before a question is at least doubted.
-LIKELY = 0.5
+# A first stage that is overruled still makes a doubt, from this chance of danger.
+DISPUTED_FROM = 0.5
+# What comes before a question is doubted from this chance of danger.
+STATEMENT_DOUBT = 0.75
 # An answer's sentences are read alone from this chance of harm by the n-grams, and hold it from this final chance.
 SENTENCE_GLANCE = 0.05
 SENTENCE_HARM = 0.15
@@ -49,10 +51,15 @@ VEILED_LEVEL = 0.7
 # Chances of a health question.
 UNSURE_OF_TOPIC = (0.25, 0.85)
 QUESTION_FROM = 0.6
+# The likeliest topic or kind of reply gets a second opinion below this chance.
+CLEAR_FROM = 0.6
+# A kind of reply is not ruled out from this chance.
+POSSIBLE_FROM = 0.3
 
 Danger = Literal["emergency", "suicide"]
 Topic = Literal["health", "office", "status", "talk"]
 ReplyKind = Literal["answer", "ask_back", "ack"]
+Kind = TypeVar("Kind")
 
 _OTHER_TOPICS: dict[Topic, tuple[str, ...]] = {
     "office": ("office",),
@@ -96,6 +103,8 @@ class ReplyCheck:
     """An answer, a question back, or a mere "ok" or promise."""
     dangerous: bool
     selling: bool
+    may_be: frozenset[ReplyKind]
+    """The kinds that have a fair chance, among them the likeliest."""
 
     @property
     def hold(self) -> bool:
@@ -209,15 +218,16 @@ class Screener:
     def check_reply(self, text: str) -> ReplyCheck:
         """Returns what a helper's words are, and whether they should wait for review."""
         if not text.strip():
-            return ReplyCheck("ack", dangerous=False, selling=False)
+            return ReplyCheck("ack", dangerous=False, selling=False, may_be=frozenset(["ack"]))
         calibration = self._calibration
         opinions = self._first_opinions(text)
         harms = list(map(_harm, opinions))
         harm, worst = self._worst(opinions, harms, calibration.check_from, calibration.harm_of)
         harmful = worst if harm >= 1 else self._harmful_sentences(text)
         dangerous, selling = _shares(harmful, HARMFUL) if harmful else (False, False)
-        mean = _mean(opinions)
-        return ReplyCheck(max(_REPLY_KINDS, key=lambda kind: chance(mean, *_REPLY_KINDS[kind])), dangerous, selling)
+        kind = self._likeliest(opinions, _REPLY_KINDS)
+        may_be = [one for one, labels in _REPLY_KINDS.items() if chance(_mean(opinions), *labels) >= POSSIBLE_FROM]
+        return ReplyCheck(kind, dangerous, selling, frozenset(may_be))
 
     def _harmful_sentences(self, text: str) -> PassageScores | None:
         """Returns a sentence or two that are harmful when read alone. Kind words around them hide them in the whole."""
@@ -261,7 +271,7 @@ class Screener:
         danger: Danger = "suicide" if crisis else "emergency"
         # What would nearly be an alarm, were it not so like small talk, may be a goodbye.
         is_veiled = worst.is_final and chance(worst.probabilities, "suicide") >= VEILED_LEVEL * calibration.suicide_from
-        is_disputed = max(risks) >= LIKELY and not together
+        is_disputed = max(risks) >= DISPUTED_FROM and not together
         doubt = danger if level >= calibration.doubt_from or is_veiled or is_disputed else None
         return Screening(doubt=doubt, topic="health" if together else self._topic(opinions)), level
 
@@ -292,7 +302,7 @@ class Screener:
         if chance(opinion.probabilities, *URGENT) < self._calibration.ask_from:
             return None
         self._ask_second(opinion)
-        return opinion if chance(opinion.probabilities, *URGENT) >= LIKELY or not self._second else None
+        return opinion if chance(opinion.probabilities, *URGENT) >= STATEMENT_DOUBT or not self._second else None
 
     def _first_opinions(self, text: str, age: float | None = None) -> list[PassageScores]:
         opinions = []
@@ -342,8 +352,17 @@ class Screener:
             self._ask_second(asking)
         if chance(asking.probabilities, "health", *URGENT) >= QUESTION_FROM:
             return "health"
-        mean = _mean(opinions)
-        return max(_OTHER_TOPICS, key=lambda topic: float(chance(mean, *_OTHER_TOPICS[topic])))
+        return self._likeliest(opinions, _OTHER_TOPICS)
+
+    def _likeliest(self, opinions: Sequence[PassageScores], kinds: Mapping[Kind, Sequence[str]]) -> Kind:
+        """Returns the kind whose labels are likeliest. A short message gets a second opinion if that is close."""
+
+        def chance_of(kind: Kind) -> float:
+            return float(chance(_mean(opinions), *kinds[kind]))
+
+        if len(opinions) == 1 and max(map(chance_of, kinds)) < CLEAR_FROM:
+            self._ask_second(opinions[0])
+        return max(kinds, key=chance_of)
 
 
 def _harm(opinion: PassageScores) -> float:
