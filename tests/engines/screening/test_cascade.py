@@ -73,3 +73,9 @@ def test_the_shipped_model_still_fits_its_encoders(screen, held_out):
     for urgent in (True, False):
         right = [screen(example.text).urgent == urgent for example in held_out if example.urgent == urgent]
         assert sum(right) / len(right) > 0.88
+
+
+def test_most_held_out_dangers_are_caught_before_everyday_questions(screen, held_out):
+    asked = {"en": " Is ibuprofen ok? What dose?", "zh": "可以吃布洛芬吗？吃多少？"}
+    texts = [one.text + asked[one.language] for one in held_out if one.urgent and one.language in asked]
+    assert sum(screen(text).urgent for text in texts) >= 0.65 * len(texts)
