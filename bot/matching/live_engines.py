@@ -103,6 +103,10 @@ class LiveEngines:
         revision = store.history.revision()
         earlier = self.models
         directory = directory_of(store, self._resources.lexicon)
+        if directory.departments != earlier.directory.departments:
+            # The models may be ahead of this connection, until the transaction that changed the list commits.
+            with store.transaction():
+                earlier = self.models
         if self._rebuilt.is_due(revision, started) or not earlier.has_models_for(store.models.good_ids(), directory):
             community = self._load_community(store, earlier.community.members)
             models = LoadedModels(store, self._resources, self._pins, community, earlier).load_all()
