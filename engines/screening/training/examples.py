@@ -165,9 +165,14 @@ def _mistyped(word: str, random: Random) -> str:
     return word[:at] + random.choice([swapped, word[at + 1]]) + word[at + 2 :]
 
 
+def _joinable(examples: Sequence[LabelledMessage]) -> list[LabelledMessage]:
+    """Returns the corpus's examples that are short enough to take other words beside them."""
+    return [example for example in examples if example.source == "corpus" and len(example.text) < LONGEST_JOINED]
+
+
 def _joined(examples: Sequence[LabelledMessage], random: Random) -> Iterator[LabelledMessage]:
     """Yields examples among filler, to teach that other words neither hide a danger nor make one."""
-    written = [example for example in examples if example.source == "corpus" and len(example.text) < LONGEST_JOINED]
+    written = _joinable(examples)
     fillers = defaultdict(list)
     for example in written:
         if example.labels <= {"talk", "story", "office", "ack"}:
@@ -191,7 +196,7 @@ def _with_questions(examples: Sequence[LabelledMessage], random: Random) -> Iter
 
     In the corpus, a message that asks about aspirin is nearly always calm. Real ones may describe a heart attack first.
     """
-    written = [example for example in examples if example.source == "corpus" and len(example.text) < LONGEST_JOINED]
+    written = _joinable(examples)
     questions: dict[str, list[str]] = defaultdict(list)
     greetings: dict[str, list[str]] = defaultdict(list)
     for example in written:

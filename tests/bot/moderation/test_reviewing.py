@@ -42,8 +42,7 @@ async def test_hiding_takes_an_answer_out_of_the_chat_and_tells_the_asker(c):
     assert not having(c.moderator, "Otter")
 
 
-async def test_hiding_tries_to_delete_a_members_own_message_and_carries_on_if_it_cannot(c, monkeypatch):
-    score_everything(c, monkeypatch, 0.05)
+async def test_hiding_tries_to_delete_a_members_own_message_and_carries_on_if_it_cannot(c):
     asked = await c.say(c.patient, f"/ask {SKIN}", c.group)
     incoming = await c.say(
         c.sandbox.person("Vole"), "Rub some toothpaste into it every night.", c.group, reply_to=asked
